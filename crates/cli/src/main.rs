@@ -1,3 +1,47 @@
-//! The `ferz` command.
+//! The `ferz` command: arguments, progress and rendering. The solving is in the libraries.
+//!
+//! Each top-level command is a module with a `Command` and its `run`. The other modules are what
+//! the commands share.
 
-fn main() {}
+mod arguments;
+mod output;
+mod progress;
+mod queens;
+mod signals;
+mod status;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::output::Output;
+use crate::status::{Failure, Status};
+
+/// A fast constraint solver.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = Status::HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Place n queens on an n by n board so that none attacks another
+    #[command(subcommand)]
+    Queens(queens::Command),
+}
+
+fn main() -> ExitCode {
+    run(Arguments::parse().command).unwrap_or_else(Failure::report).into()
+}
+
+fn run(command: Command) -> Result<Status, Failure> {
+    let mut output = Output::stdout()?;
+    let outcome = match command {
+        Command::Queens(command) => command.run(&mut output),
+    };
+    // What was found before a failure is still printed.
+    output.flush()?;
+    outcome
+}

@@ -1,0 +1,114 @@
+//! The arguments of `ferz queens`.
+
+use std::num::NonZeroU64;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Subcommand};
+use ferz_queens::{Job, Method, Monitor, Queens};
+
+use super::render::Format;
+use crate::arguments::SearchFlags;
+use crate::status::{Failure, Status};
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Print one solution
+    #[command(after_help = help(Job::Solve))]
+    Solve {
+        #[command(flatten)]
+        problem: Problem,
+
+        /// How to print the board [default: board up to N = 64, then list]
+        #[arg(long)]
+        format: Option<Format>,
+    },
+
+    /// Print every solution, in lexicographic order
+    #[command(after_help = help(Job::List))]
+    All {
+        #[command(flatten)]
+        problem: Problem,
+
+        /// Print only the first K solutions
+        #[arg(long, value_name = "K", value_parser = parse_limit, allow_negative_numbers = true)]
+        limit: Option<NonZeroU64>,
+
+        /// How to print the boards
+        #[arg(long, default_value = "board")]
+        format: Format,
+    },
+
+    /// Print the number of solutions
+    #[command(after_help = help(Job::Count))]
+    Count {
+        #[command(flatten)]
+        problem: Problem,
+
+        /// Count the rotations and reflections of a board as one
+        #[arg(long)]
+        unique: bool,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Problem {
+    /// The number of queens, rows and columns
+    // Read late, because the limit that an error states depends on the other arguments.
+    #[arg(value_name = "N", allow_negative_numbers = true)]
+    size: String,
+
+    /// The method [default: the fastest for the job]
+    #[arg(long, value_parser = method_parser())]
+    solver: Option<Method>,
+
+    #[command(flatten)]
+    pub(super) flags: SearchFlags,
+}
+
+impl Problem {
+    pub(super) fn queens(&self, job: Job, monitor: &Monitor) -> Result<Queens, Failure> {
+        let Ok(size) = self.size.parse() else {
+            let method = self.sized(usize::MAX).method_for(job);
+            return Err(Failure::Error(format!(
+                "invalid size `{}`: `{method}` can {job} boards for a whole number n from 0 to {}",
+                self.size,
+                method.max_size(job),
+            )));
+        };
+        Ok(self.sized(size).monitor(monitor))
+    }
+
+    fn sized(&self, size: usize) -> Queens {
+        let mut queens = Queens::new(size);
+        if let Some(method) = self.solver {
+            queens = queens.method(method);
+        }
+        if let Some(threads) = self.flags.threads {
+            queens = queens.threads(threads);
+        }
+        if let Some(limit) = self.flags.time_limit {
+            queens = queens.time_limit(limit);
+        }
+        queens
+    }
+}
+
+fn method_parser() -> impl TypedValueParser<Value = Method> {
+    let names = Method::ALL.iter().map(|method| method.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Method>())
+}
+
+fn parse_limit(text: &str) -> Result<NonZeroU64, String> {
+    text.parse().map_err(|_| format!("expected a whole number from 1 to {}", u64::MAX))
+}
+
+fn help(job: Job) -> String {
+    let limit = |method: &Method| format!("{method} {}", method.max_size(job));
+    let limits: Vec<_> = Method::ALL.iter().map(limit).collect();
+    format!(
+        "Largest N:\n  {}\n\n\
+         Environment:\n  FERZ_SIMD=avx512|avx2|portable  caps the instruction set\n\n{}",
+        limits.join(", "),
+        Status::HELP,
+    )
+}

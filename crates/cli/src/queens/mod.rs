@@ -1,0 +1,111 @@
+//! `ferz queens`.
+
+mod arguments;
+mod render;
+
+use std::io::Write;
+use std::num::NonZeroU64;
+use std::time::Instant;
+
+pub(crate) use arguments::Command;
+use ferz_queens::{Error, Job, Monitor, Queens};
+use render::Format;
+
+use crate::output::{Output, note};
+use crate::status::{Failure, Status};
+use crate::{progress, signals};
+
+impl Command {
+    pub(crate) fn run(self, output: &mut Output) -> Result<Status, Failure> {
+        let (job, problem) = match &self {
+            Self::Solve { problem, .. } => (Job::Solve, problem),
+            Self::All { problem, .. } => (Job::List, problem),
+            Self::Count { problem, .. } => (Job::Count, problem),
+        };
+        let monitor = Monitor::new();
+        let queens = problem.queens(job, &monitor)?;
+        let interrupted = monitor.clone();
+        signals::on_interrupt(move || interrupted.cancel())?;
+
+        let start = Instant::now();
+        let outcome = match self {
+            Self::Solve { format, .. } => solve(&queens, format, output),
+            Self::All { limit, format, .. } => all(&queens, limit, format, output),
+            Self::Count { unique, .. } => count(&queens, unique, &monitor, output),
+        };
+        if problem.flags.stats && matches!(outcome, Ok(_) | Err(Failure::Stopped(_))) {
+            output.flush()?;
+            note(format_args!(
+                "solver: {}\nnodes: {}\nfailures: {}\ntime: {:.3} s",
+                queens.method_for(job),
+                monitor.nodes(),
+                monitor.failures(),
+                start.elapsed().as_secs_f64(),
+            ));
+        }
+        outcome
+    }
+}
+
+fn solve(queens: &Queens, format: Option<Format>, output: &mut Output) -> Result<Status, Failure> {
+    let solution = queens.solve().map_err(|error| failure(error, "no solution was found yet"))?;
+    let Some(board) = solution else { return Ok(no_solution()) };
+    let format = format.unwrap_or_else(|| Format::default_for(&board));
+    output.print(|out| format.write_one(&board, out))?;
+    Ok(Status::Done)
+}
+
+fn all(
+    queens: &Queens,
+    limit: Option<NonZeroU64>,
+    format: Format,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    let partial =
+        |error, printed| failure(error, &format!("the list is partial ({printed} printed)"));
+    let mut solutions = queens.solutions().map_err(|error| partial(error, 0))?;
+    let mut printed = 0;
+    let outcome = loop {
+        if limit.is_some_and(|limit| printed == limit.get()) {
+            break Ok(());
+        }
+        match solutions.next() {
+            Some(Ok(board)) => output.print(|out| format.write_next(&board, printed, out))?,
+            Some(Err(error)) => break Err(partial(error, printed)),
+            None => break Ok(()),
+        }
+        printed += 1;
+    };
+    // A partial list is still well-formed.
+    output.print(|out| format.write_end(printed, out))?;
+    outcome?;
+    Ok(if printed == 0 { no_solution() } else { Status::Done })
+}
+
+fn count(
+    queens: &Queens,
+    unique: bool,
+    monitor: &Monitor,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    let job = || if unique { queens.count_unique() } else { queens.count() };
+    let count = progress::show_during(|| monitor.progress(), job).map_err(|error| {
+        let percent = 100.0 * monitor.progress();
+        failure(error, &format!("the count is partial, about {percent:.1}% done"))
+    })?;
+    output.print(|out| writeln!(out, "{count}"))?;
+    Ok(Status::Done)
+}
+
+fn no_solution() -> Status {
+    note("no solution: that many queens cannot share the board without an attack");
+    Status::NoSolution
+}
+
+/// `how_far` is said if the search was stopped.
+fn failure(error: Error, how_far: &str) -> Failure {
+    match error {
+        Error::Stopped(reason) => Failure::Stopped(format!("{reason}; {how_far}")),
+        refusal => Failure::Error(refusal.to_string()),
+    }
+}

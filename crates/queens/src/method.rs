@@ -1,0 +1,89 @@
+//! The methods, what each accepts, and which is the fastest.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// A way to search. All give the same counts, and list the same boards in the same order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Textbook backtracking that tests a square against every earlier queen.
+    Scan,
+    /// Textbook backtracking with a flag for each column and diagonal.
+    Flags,
+    /// Textbook backtracking with the attacked squares of a row in three words.
+    Bitmask,
+    /// Counts with the bitmask method on a vector of boards at a time, with symmetry and threads.
+    /// It lists with the plain bitmask method, on threads.
+    Simd,
+}
+
+/// What a method is asked to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Job {
+    /// Find one solution.
+    Solve,
+    /// List every solution in lexicographic order.
+    List,
+    /// Count the solutions.
+    Count,
+}
+
+impl Method {
+    /// Every method, from the plainest to the most specialised.
+    pub const ALL: &[Self] = &[Self::Scan, Self::Flags, Self::Bitmask, Self::Simd];
+
+    /// The name, as [`FromStr`] reads it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Scan => "scan",
+            Self::Flags => "flags",
+            Self::Bitmask => "bitmask",
+            Self::Simd => "simd",
+        }
+    }
+
+    /// The largest n that the method accepts for `job`. The time that a search takes grows
+    /// exponentially, so this is no promise of an early answer.
+    pub fn max_size(self, job: Job) -> usize {
+        match job {
+            Job::Count => 32,
+            Job::Solve | Job::List => 64,
+        }
+    }
+
+    pub(crate) fn fastest(job: Job, _size: usize) -> Self {
+        match job {
+            Job::Solve => Self::Bitmask,
+            Job::List | Job::Count => Self::Simd,
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let method = Self::ALL.iter().find(|method| method.name() == name);
+        method.copied().ok_or_else(|| Error::UnknownMethod(name.to_owned()))
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl fmt::Display for Job {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Solve => "solve",
+            Self::List => "list",
+            Self::Count => "count",
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! Watching and cancelling a job from outside.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+/// Watches a job, during it or afterwards, and can cancel it. Clones share one state.
+///
+/// The figures start again from zero with each job, so give each of several simultaneous jobs its
+/// own monitor.
+///
+/// ```
+/// use ferz_queens::{Error, Monitor, Queens, StopReason};
+///
+/// let monitor = Monitor::new();
+/// let queens = Queens::new(30).monitor(&monitor);
+/// let counter = std::thread::spawn(move || queens.count());
+///
+/// monitor.cancel();
+/// assert!(matches!(counter.join().unwrap(), Err(Error::Stopped(StopReason::Cancelled))));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Monitor(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    nodes: AtomicU64,
+    failures: AtomicU64,
+    /// The bits of an `f64`. Those of non-negative numbers are ordered as the numbers are.
+    progress: AtomicU64,
+}
+
+/// Work that a search has done and not yet reported.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub(crate) nodes: u64,
+    pub(crate) failures: u64,
+}
+
+impl Monitor {
+    /// A monitor that has seen no job.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Stops the job that this monitor watches, and any later one.
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// An estimate of the share of a count that is done, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        f64::from_bits(self.0.progress.load(Relaxed))
+    }
+
+    /// The nodes of the search tree visited so far. The number may change between releases.
+    pub fn nodes(&self) -> u64 {
+        self.0.nodes.load(Relaxed)
+    }
+
+    /// How many of the nodes were dead ends.
+    pub fn failures(&self) -> u64 {
+        self.0.failures.load(Relaxed)
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.cancelled.load(Relaxed)
+    }
+
+    pub(crate) fn add(&self, effort: Effort) {
+        self.0.nodes.fetch_add(effort.nodes, Relaxed);
+        self.0.failures.fetch_add(effort.failures, Relaxed);
+    }
+
+    /// Progress never falls, in whatever order threads report it.
+    pub(crate) fn raise_progress(&self, share: f64) {
+        self.0.progress.fetch_max(share.to_bits(), Relaxed);
+    }
+
+    pub(crate) fn reset(&self) {
+        for figure in [&self.0.nodes, &self.0.failures, &self.0.progress] {
+            figure.store(0, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! The one interface to all methods.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::backtrack::{self, Bitmask, Flags, Scan};
+use crate::run::Run;
+use crate::{Board, Error, InstructionSet, Job, Method, Monitor, Solutions, simd, unique};
+
+/// An n-queens problem and the way to search it.
+///
+/// ```
+/// use std::time::Duration;
+/// use ferz_queens::{Method, Queens};
+///
+/// let queens = Queens::new(10).method(Method::Bitmask).time_limit(Duration::from_secs(60));
+/// assert_eq!(queens.count()?, 724);
+/// # Ok::<(), ferz_queens::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// Every job fails at once with [`Error::TooLarge`] beyond [`Method::max_size`], and with
+/// [`Error::Stopped`] if it is cancelled or runs out of time. No partial count is ever returned.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Queens {
+    size: usize,
+    method: Option<Method>,
+    threads: Option<NonZeroUsize>,
+    instruction_set: Option<InstructionSet>,
+    time_limit: Option<Duration>,
+    monitor: Option<Monitor>,
+}
+
+impl Queens {
+    /// `size` queens on a board of `size` by `size` squares. Size 0 has one solution, the empty
+    /// board.
+    pub fn new(size: usize) -> Self {
+        Self {
+            size,
+            method: None,
+            threads: None,
+            instruction_set: None,
+            time_limit: None,
+            monitor: None,
+        }
+    }
+
+    /// Chooses the method. The default is the fastest for the job and the size.
+    pub fn method(self, method: Method) -> Self {
+        Self { method: Some(method), ..self }
+    }
+
+    /// Caps the threads of [`Method::Simd`]; the others use one. The default is one for each core.
+    /// No answer depends on it.
+    pub fn threads(self, threads: NonZeroUsize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Caps the instruction set: the widest that the processor has, up to `cap`, is used. The
+    /// default cap is the environment variable `FERZ_SIMD`, if that is set.
+    pub fn instruction_set(self, cap: InstructionSet) -> Self {
+        Self { instruction_set: Some(cap), ..self }
+    }
+
+    /// Stops each job this long after its start.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Lets `monitor` watch and cancel the jobs.
+    pub fn monitor(self, monitor: &Monitor) -> Self {
+        Self { monitor: Some(monitor.clone()), ..self }
+    }
+
+    /// The method that would do `job`.
+    pub fn method_for(&self, job: Job) -> Method {
+        self.method.unwrap_or_else(|| Method::fastest(job, self.size))
+    }
+
+    /// One solution, or `None` if there is none. Which one depends on the method; the first of
+    /// [`solutions`](Self::solutions) does not.
+    pub fn solve(&self) -> Result<Option<Board>, Error> {
+        let (method, run) = self.start(Job::Solve)?;
+        // Threads would only search beyond the first solution.
+        list(method, Run { threads: 1, ..run })?.next().transpose()
+    }
+
+    /// Every solution, in lexicographic order. They are found as they are asked for, in memory
+    /// that does not grow with their number.
+    pub fn solutions(&self) -> Result<Solutions, Error> {
+        let (method, run) = self.start(Job::List)?;
+        list(method, run)
+    }
+
+    /// The number of solutions.
+    pub fn count(&self) -> Result<u128, Error> {
+        let (method, run) = self.start(Job::Count)?;
+        count(method, &run)
+    }
+
+    /// The number of solutions when rotations and reflections of a board count as one.
+    pub fn count_unique(&self) -> Result<u128, Error> {
+        let (method, run) = self.start(Job::Count)?;
+        let all = count(method, &run)?;
+        Ok(unique::count(all, &run)?)
+    }
+
+    fn start(&self, job: Job) -> Result<(Method, Run), Error> {
+        let method = self.method_for(job);
+        let limit = method.max_size(job);
+        if self.size > limit {
+            return Err(Error::TooLarge { method, job, limit });
+        }
+        let cap = match self.instruction_set {
+            None => InstructionSet::from_env()?,
+            cap => cap,
+        };
+        let threads = self.threads.or_else(|| thread::available_parallelism().ok());
+        let run = Run {
+            size: self.size,
+            threads: threads.map_or(1, NonZeroUsize::get),
+            level: InstructionSet::widest_level(cap),
+            // A limit too distant for the clock is no limit.
+            deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            monitor: self.monitor.clone().unwrap_or_default(),
+        };
+        run.monitor.reset();
+        run.check()?;
+        Ok((method, run))
+    }
+}
+
+fn list(method: Method, run: Run) -> Result<Solutions, Error> {
+    Ok(match method {
+        Method::Scan => backtrack::list::<Scan>(run),
+        Method::Flags => backtrack::list::<Flags>(run),
+        Method::Bitmask => backtrack::list::<Bitmask>(run),
+        Method::Simd => backtrack::list_on_threads(run)?,
+    })
+}
+
+fn count(method: Method, run: &Run) -> Result<u128, Error> {
+    let count = match method {
+        Method::Scan => backtrack::count::<Scan>(run)?,
+        Method::Flags => backtrack::count::<Flags>(run)?,
+        Method::Bitmask => backtrack::count::<Bitmask>(run)?,
+        Method::Simd => simd::count(run)?,
+    };
+    run.monitor.raise_progress(1.0);
+    Ok(count)
+}
