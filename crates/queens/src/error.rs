@@ -14,7 +14,7 @@ pub enum Error {
     Stopped(#[from] StopReason),
 
     /// The board is beyond [`Method::max_size`].
-    #[error("n is too large: `{method}` can {job} boards up to n = {limit}")]
+    #[error("n is too large: for {job}, `{method}` accepts n up to {limit}")]
     #[non_exhaustive]
     TooLarge {
         /// The method that refused.

@@ -81,9 +81,9 @@ impl fmt::Display for Method {
 impl fmt::Display for Job {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(match self {
-            Self::Solve => "solve",
-            Self::List => "list",
-            Self::Count => "count",
+            Self::Solve => "solving",
+            Self::List => "listing",
+            Self::Count => "counting",
         })
     }
 }

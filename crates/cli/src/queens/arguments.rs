@@ -70,7 +70,7 @@ impl Problem {
         let Ok(size) = self.size.parse() else {
             let method = self.sized(usize::MAX).method_for(job);
             return Err(Failure::Error(format!(
-                "invalid size `{}`: `{method}` can {job} boards for a whole number n from 0 to {}",
+                "invalid size `{}`: for {job}, `{method}` accepts a whole number from 0 to {}",
                 self.size,
                 method.max_size(job),
             )));

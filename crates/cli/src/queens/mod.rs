@@ -61,24 +61,26 @@ fn all(
     format: Format,
     output: &mut Output,
 ) -> Result<Status, Failure> {
-    let partial =
-        |error, printed| failure(error, &format!("the list is partial ({printed} printed)"));
-    let mut solutions = queens.solutions().map_err(|error| partial(error, 0))?;
     let mut printed = 0;
-    let outcome = loop {
-        if limit.is_some_and(|limit| printed == limit.get()) {
-            break Ok(());
-        }
-        match solutions.next() {
-            Some(Ok(board)) => output.print(|out| format.write_next(&board, printed, out))?,
-            Some(Err(error)) => break Err(partial(error, printed)),
-            None => break Ok(()),
-        }
-        printed += 1;
+    let outcome = match queens.solutions() {
+        Ok(mut solutions) => loop {
+            match solutions.next() {
+                Some(Ok(board)) => output.print(|out| format.write_next(&board, printed, out))?,
+                Some(Err(error)) => break Err(error),
+                None => break Ok(()),
+            }
+            printed += 1;
+            if limit.is_some_and(|limit| printed == limit.get()) {
+                break Ok(());
+            }
+        },
+        Err(error) => Err(error),
     };
     // A partial list is still well-formed.
-    output.print(|out| format.write_end(printed, out))?;
-    outcome?;
+    if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
+        output.print(|out| format.write_end(printed, out))?;
+    }
+    outcome.map_err(|error| failure(error, &format!("the list is partial ({printed} printed)")))?;
     Ok(if printed == 0 { no_solution() } else { Status::Done })
 }
 

@@ -19,12 +19,7 @@ pub(super) struct Border {
 impl Border {
     /// One border of each class with the size of the class, for `size` from 2 to 32.
     pub(super) fn classes(size: usize) -> Vec<(Self, u8)> {
-        let last = size as u8 - 1;
-        let pairs = || (0..=last).flat_map(|first| (0..=last).map(move |second| (first, second)));
-        let mut classes: Vec<_> = pairs()
-            .flat_map(|(top, bottom)| {
-                pairs().map(move |(left, right)| Self { last, top, bottom, left, right })
-            })
+        let mut classes: Vec<_> = Self::all(size)
             .filter(|border| border.represents_its_class() && border.is_peaceful())
             .map(|border| (border, border.class_size()))
             .collect();
@@ -32,6 +27,15 @@ impl Border {
         // keeps the estimate of the time left steady.
         classes.sort_unstable_by_key(|(border, _)| border.scattered_rank());
         classes
+    }
+
+    /// Every choice of a square on each side, peaceful or not.
+    fn all(size: usize) -> impl Iterator<Item = Self> {
+        let size = size as u8;
+        let pairs = move || (0..size).flat_map(move |a| (0..size).map(move |b| (a, b)));
+        pairs().flat_map(move |(top, bottom)| {
+            pairs().map(move |(left, right)| Self { last: size - 1, top, bottom, left, right })
+        })
     }
 
     /// A mask for each row that leaves only the solutions with this border.
@@ -97,5 +101,19 @@ impl Border {
     /// Fibonacci hashing. The factor is odd, so no two borders tie.
     fn scattered_rank(self) -> u32 {
         u32::from_le_bytes([self.top, self.bottom, self.left, self.right]).wrapping_mul(0x9E37_79B9)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_classes_cover_every_border_once() {
+        for size in [2, 3, 4, 5, 8, 19, 31, 32] {
+            let peaceful = Border::all(size).filter(|border| border.is_peaceful()).count();
+            let covered: usize = Border::classes(size).iter().map(|class| class.1 as usize).sum();
+            assert_eq!(covered, peaceful, "n = {size}");
+        }
     }
 }

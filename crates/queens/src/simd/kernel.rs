@@ -154,3 +154,6 @@ fn descend<S: Simd, V: SimdInt<S>>(boards: Boards<V>, distance: u32, allowed: V)
     let untried = boards.vacant & !(rising | falling) & allowed;
     Boards { vacant: boards.vacant, rising, falling, untried }
 }
+
+#[cfg(test)]
+mod tests;

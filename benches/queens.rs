@@ -1,0 +1,28 @@
+//! The queens methods on one thread: `cargo bench --bench queens`.
+
+use std::num::NonZeroUsize;
+
+use criterion::Criterion;
+use ferz_queens::{InstructionSet, Method, Queens};
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    let queens = |size| Queens::new(size).threads(NonZeroUsize::MIN);
+
+    for &method in Method::ALL {
+        let queens = queens(11).method(method);
+        criterion.bench_function(&format!("count 11/{method}"), |bencher| {
+            bencher.iter(|| assert_eq!(queens.count().unwrap(), 2680));
+        });
+        criterion.bench_function(&format!("list 11/{method}"), |bencher| {
+            bencher.iter(|| assert_eq!(queens.solutions().unwrap().flatten().count(), 2680));
+        });
+    }
+    for set in InstructionSet::available() {
+        let queens = queens(15).method(Method::Simd).instruction_set(set);
+        criterion.bench_function(&format!("count 15/simd/{set}"), |bencher| {
+            bencher.iter(|| assert_eq!(queens.count().unwrap(), 2_279_184));
+        });
+    }
+    criterion.final_summary();
+}

@@ -1,0 +1,166 @@
+//! Every method against the others and against the published answers.
+
+use std::num::NonZeroUsize;
+
+use ferz_queens::{Board, InstructionSet, Method, Monitor, Queens};
+
+/// OEIS A000170, from n = 0.
+const ALL: [u128; 17] =
+    [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596, 2_279_184, 14_772_512];
+
+/// OEIS A002562, after the empty board.
+const UNIQUE: [u128; 17] =
+    [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752, 285_053, 1_846_955];
+
+/// The lexicographically first solutions, with columns counted from 1: OEIS A141843.
+const FIRST: [&[usize]; 5] = [
+    &[1],
+    &[2, 4, 1, 3],
+    &[1, 5, 8, 6, 3, 7, 2, 4],
+    &[1, 3, 5, 2, 9, 12, 10, 13, 4, 6, 8, 11, 7],
+    &[1, 3, 5, 2, 4, 13, 15, 12, 18, 20, 17, 9, 16, 19, 8, 10, 7, 14, 6, 11],
+];
+const FIRST_OF_31: &[usize] = &[
+    1, 3, 5, 2, 4, 9, 11, 13, 15, 6, 18, 23, 26, 28, 31, 25, 27, 30, 7, 17, 29, 14, 10, 8, 20, 12,
+    16, 19, 22, 24, 21,
+];
+
+fn threads(count: usize) -> NonZeroUsize {
+    NonZeroUsize::new(count).unwrap()
+}
+
+fn list(queens: &Queens) -> Vec<Board> {
+    queens.solutions().unwrap().collect::<Result<_, _>>().unwrap()
+}
+
+fn assert_first(queens: &Queens, expected: &[usize]) {
+    let first = queens.solutions().unwrap().next().unwrap().unwrap();
+    assert_eq!(first.columns().map(|column| column + 1).collect::<Vec<_>>(), expected);
+}
+
+fn assert_solves(board: &Board, size: usize) {
+    let columns: Vec<_> = board.columns().collect();
+    assert_eq!(columns.len(), size);
+    for (row, &column) in columns.iter().enumerate() {
+        assert!(column < size);
+        for (above, &other) in columns[..row].iter().enumerate() {
+            assert!(other != column && other.abs_diff(column) != row - above, "{columns:?}");
+        }
+    }
+}
+
+#[test]
+fn every_method_gives_the_published_counts() {
+    for &method in Method::ALL {
+        for size in 0..=11 {
+            let queens = Queens::new(size).method(method);
+            assert_eq!(queens.count().unwrap(), ALL[size], "{method}, n = {size}");
+            assert_eq!(queens.count_unique().unwrap(), UNIQUE[size], "{method}, n = {size}");
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_gives_the_published_counts() {
+    assert_eq!(InstructionSet::available().last(), Some(InstructionSet::Portable));
+    for set in InstructionSet::available() {
+        for (size, &expected) in ALL.iter().enumerate() {
+            let queens = Queens::new(size).method(Method::Simd).instruction_set(set);
+            assert_eq!(queens.count().unwrap(), expected, "{set}, n = {size}");
+        }
+    }
+}
+
+#[test]
+fn larger_boards_have_the_published_unique_counts() {
+    for (size, &expected) in UNIQUE.iter().enumerate().skip(12) {
+        assert_eq!(Queens::new(size).count_unique().unwrap(), expected, "n = {size}");
+    }
+}
+
+#[test]
+fn every_method_lists_every_solution_in_order() {
+    for (size, &count) in ALL.iter().enumerate().take(11) {
+        let expected = list(&Queens::new(size).method(Method::Scan));
+        assert_eq!(expected.len() as u128, count);
+        assert!(expected.is_sorted_by(|a, b| a < b));
+        expected.iter().for_each(|board| assert_solves(board, size));
+        for &method in Method::ALL {
+            assert_eq!(list(&Queens::new(size).method(method)), expected, "{method}, n = {size}");
+        }
+    }
+}
+
+#[test]
+fn lists_begin_with_the_published_first_solutions() {
+    for &method in Method::ALL {
+        for first in FIRST {
+            assert_first(&Queens::new(first.len()).method(method), first);
+        }
+    }
+    assert_first(&Queens::new(31).threads(threads(2)), FIRST_OF_31);
+}
+
+#[test]
+fn every_method_solves_what_can_be_solved() {
+    for &method in Method::ALL {
+        for (size, &count) in ALL.iter().enumerate() {
+            let solution = Queens::new(size).method(method).solve().unwrap();
+            assert_eq!(solution.is_some(), count > 0, "{method}, n = {size}");
+            solution.inspect(|board| assert_solves(board, size));
+        }
+    }
+}
+
+#[test]
+fn bitmask_solves_boards_around_32_bits() {
+    for size in [31, 32, 33] {
+        assert_solves(&Queens::new(size).method(Method::Bitmask).solve().unwrap().unwrap(), size);
+    }
+}
+
+#[test]
+fn threads_change_neither_count_nor_order() {
+    let monitor = Monitor::new();
+    let queens = Queens::new(13).method(Method::Simd).monitor(&monitor);
+    let expected = list(&queens.clone().method(Method::Bitmask));
+    let nodes = monitor.nodes();
+    for count in [1, 2, 3, 100] {
+        let queens = queens.clone().threads(threads(count));
+        assert!(list(&queens) == expected, "{count} threads");
+        assert_eq!(monitor.nodes(), nodes, "{count} threads");
+        assert_eq!(queens.count().unwrap(), ALL[13], "{count} threads");
+    }
+}
+
+#[test]
+fn threads_keep_the_order_under_deep_prefixes() {
+    let beginning = |count| {
+        let solutions = Queens::new(18).threads(threads(count)).solutions().unwrap();
+        solutions.take(20_000).map(Result::unwrap).collect::<Vec<_>>()
+    };
+    assert!(beginning(3) == beginning(1));
+}
+
+#[test]
+fn the_textbook_methods_search_the_same_tree() {
+    for method in [Method::Scan, Method::Flags, Method::Bitmask] {
+        let monitor = Monitor::new();
+        Queens::new(4).method(method).monitor(&monitor).count().unwrap();
+        assert_eq!((monitor.nodes(), monitor.failures(), monitor.progress()), (16, 4, 1.0));
+    }
+}
+
+#[test]
+fn a_board_is_drawn_row_by_row() {
+    let board = Queens::new(6).solutions().unwrap().next().unwrap().unwrap();
+    insta::assert_snapshot!(board, @r"
+    .Q....
+    ...Q..
+    .....Q
+    Q.....
+    ..Q...
+    ....Q.
+    ");
+    assert!(board.rows().eq(board.to_string().lines()));
+}

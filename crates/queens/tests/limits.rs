@@ -1,0 +1,106 @@
+//! Sizes, time limits and cancellation.
+//!
+//! The searches here would run for years, so a limit that is ignored shows as a test that hangs.
+
+use std::num::NonZeroUsize;
+use std::thread;
+use std::time::Duration;
+
+use ferz_queens::{Error, Job, Method, Monitor, Queens, StopReason};
+
+const MOMENT: Duration = Duration::from_millis(20);
+
+/// Does all of `job`.
+fn attempt(queens: &Queens, job: Job) -> Result<(), Error> {
+    match job {
+        Job::Solve => queens.solve().map(drop),
+        Job::List => queens.solutions()?.try_for_each(|board| board.map(drop)),
+        _ => queens.count().map(drop),
+    }
+}
+
+#[track_caller]
+fn assert_stopped(outcome: &Result<(), Error>, expected: StopReason) {
+    assert!(matches!(outcome, Err(Error::Stopped(reason)) if *reason == expected), "{outcome:?}");
+}
+
+#[test]
+fn word_edges_are_searched_or_refused() {
+    for &method in Method::ALL {
+        for job in [Job::List, Job::Count] {
+            for size in [22, 31, 32, 33, 64, 65, usize::MAX] {
+                let outcome = attempt(&Queens::new(size).method(method).time_limit(MOMENT), job);
+                if size <= method.max_size(job) {
+                    assert_stopped(&outcome, StopReason::TimeLimit);
+                } else {
+                    assert!(matches!(outcome, Err(Error::TooLarge { .. })), "{outcome:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn solving_stops_at_the_time_limit() {
+    for method in [Method::Scan, Method::Flags, Method::Bitmask, Method::Simd] {
+        let queens = Queens::new(64).method(method).time_limit(MOMENT);
+        assert_stopped(&attempt(&queens, Job::Solve), StopReason::TimeLimit);
+    }
+}
+
+#[test]
+fn a_search_under_way_can_be_cancelled() {
+    for &method in Method::ALL {
+        for job in [Job::List, Job::Count] {
+            let monitor = Monitor::new();
+            let queens = Queens::new(32).method(method).monitor(&monitor);
+            let search = thread::spawn(move || attempt(&queens, job));
+            thread::sleep(MOMENT);
+            monitor.cancel();
+            assert_stopped(&search.join().unwrap(), StopReason::Cancelled);
+        }
+    }
+}
+
+#[test]
+fn a_vector_task_is_interrupted_midway() {
+    let monitor = Monitor::new();
+    let queens = Queens::new(30).method(Method::Simd).monitor(&monitor);
+    let search = thread::spawn(move || attempt(&queens, Job::Count));
+    while monitor.nodes() == 0 {
+        thread::yield_now();
+    }
+    monitor.cancel();
+    assert_stopped(&search.join().unwrap(), StopReason::Cancelled);
+}
+
+#[test]
+fn a_stopped_list_says_so_once_and_ends() {
+    for &method in Method::ALL {
+        let monitor = Monitor::new();
+        let mut solutions = Queens::new(14).method(method).monitor(&monitor).solutions().unwrap();
+        assert!(solutions.next().unwrap().is_ok());
+        monitor.cancel();
+        assert_stopped(&solutions.next().unwrap().map(drop), StopReason::Cancelled);
+        assert!(solutions.next().is_none());
+    }
+}
+
+#[test]
+fn dropping_a_list_ends_its_threads() {
+    let queens = Queens::new(20).threads(NonZeroUsize::new(4).unwrap());
+    assert_eq!(queens.solutions().unwrap().flatten().take(3).count(), 3);
+}
+
+#[test]
+fn a_time_limit_beyond_the_clock_is_no_limit() {
+    assert_eq!(Queens::new(8).time_limit(Duration::MAX).count().unwrap(), 92);
+}
+
+#[test]
+fn refusals_name_the_cause() {
+    let too_large = Queens::new(33).count().unwrap_err();
+    insta::assert_snapshot!(too_large, @"n is too large: for counting, `simd` accepts n up to 32");
+    let unknown = "fast".parse::<Method>().unwrap_err();
+    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, simd");
+}
