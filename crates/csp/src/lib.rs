@@ -1,1 +1,58 @@
-//! The engine.
+//! A constraint solver over integers and Booleans.
+//!
+//! Describe a problem as a [`Model`], compile it to a [`Solver`], and ask for one solution, all of
+//! them, their number, or the best.
+//!
+//! ```
+//! use ferz_csp::{Model, all_different};
+//!
+//! let mut model = Model::new();
+//! let queens = model.int_vars(8, 0..8);
+//! model.post(all_different(&queens));
+//! model.post(all_different(queens.iter().zip(0..).map(|(&column, row)| column + row)));
+//! model.post(all_different(queens.iter().zip(0..).map(|(&column, row)| column - row)));
+//!
+//! for solution in model.solver()?.solutions().take(3) {
+//!     // An error here means that a limit stopped the search.
+//!     println!("{:?}", solution?.values(&queens));
+//! }
+//! # Ok::<(), ferz_csp::Error>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | make variables | [`Model::int_var`], [`Model::bool_var`], [`Model::choice`] |
+//! | write arithmetic and logic | [`Expr`], [`Condition`] |
+//! | state a global constraint | the [functions](#functions) of this crate |
+//! | steer, limit and run a search | [`Solver`], [`Branching`] |
+//! | extend the engine | [`Propagator`], [`Brancher`], [`Observer`] |
+
+// Each floor imports only those after it.
+pub mod testing;
+
+mod model;
+
+mod search;
+
+mod constraints;
+
+mod propagate;
+
+mod store;
+
+mod error;
+
+pub use constraints::{
+    Automaton, Condition, Consistency, Constraint, Expr, all, all_different,
+    all_different_except_0, any, circuit, count, cumulative, disjunctive, element,
+    global_cardinality, inverse, lex_le, lex_lt, max, min, predicate, regular, sum, table,
+    weighted_sum, xor,
+};
+pub use error::{Error, Limit, Stopped};
+pub use model::{Choice, Model};
+pub use propagate::{Cancel, Event, Propagator, Reversible, Scope, Status, Store};
+pub use search::{
+    Brancher, Branching, Decision, IntoSolutions, Observer, Restarts, Solution, Solutions, Solver,
+    Statistics, ValueChoice, VarChoice, Variable,
+};
+pub use store::{BoolVar, Conflict, Domain, Fact, IntVar, MAX_VALUE, MIN_VALUE, Relation};

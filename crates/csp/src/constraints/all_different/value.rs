@@ -1,0 +1,44 @@
+//! Removes the value of each fixed view from the others, where masks cannot.
+
+use crate::constraints::Builder;
+use crate::propagate::{Filter, Priority, Progress, Wiring};
+use crate::store::{Cell, Outcome, State, View};
+
+pub(super) fn install(builder: &mut Builder, views: Vec<View>, exempt: Option<i64>) -> Outcome {
+    let done = builder.state.new_cells([0]);
+    builder.filter(Values { views, done, exempt })
+}
+
+#[derive(Clone)]
+struct Values {
+    /// The first `done` are fixed, and their values are gone from the rest. Backtracking need not
+    /// restore the order.
+    views: Vec<View>,
+    done: Cell,
+    /// A value that may repeat.
+    exempt: Option<i64>,
+}
+
+impl Filter for Values {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        wiring.on_fixed(&self.views);
+        Priority::Constant
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        let mut done = state.get(self.done) as usize;
+        for place in done..self.views.len() {
+            let fixed = self.views[place];
+            let Some(value) = state.value(fixed) else { continue };
+            self.views.swap(place, done);
+            done += 1;
+            if Some(value) != self.exempt {
+                for &other in &self.views[done..] {
+                    state.remove(other, value, |why| why.cite(fixed.is(value)))?;
+                }
+            }
+        }
+        state.update(self.done, done as i64);
+        Ok(if done + 1 >= self.views.len() { Progress::Entailed } else { Progress::Pruned })
+    }
+}

@@ -1,0 +1,29 @@
+//! `guard -> x == y`. Without a guard, one of the two is a view of the other instead.
+
+use crate::constraints::sets::{keep_common, refute_if_disjoint};
+use crate::propagate::{Filter, Priority, Progress, Wiring};
+use crate::store::{Atom, Outcome, State, View};
+
+#[derive(Clone)]
+pub(super) struct Equal {
+    pub guard: Atom,
+    pub pair: [View; 2],
+}
+
+impl Filter for Equal {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        wiring.on_true(self.guard);
+        wiring.on_domain(&self.pair);
+        Priority::Constant
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        let [x, y] = self.pair;
+        match state.truth(self.guard) {
+            Some(false) => Ok(Progress::Entailed),
+            Some(true) => keep_common(state, x, y, |why| why.cite(self.guard)),
+            None if refute_if_disjoint(state, x, y, self.guard)? => Ok(Progress::Entailed),
+            None => Ok(Progress::Stable),
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Linear constraints: a weighted sum compared with a number, if a guard is true.
+//!
+//! Compiling merges repeated variables, folds fixed ones, divides by the common factor, and then
+//! picks the cheapest filter that fits what is left.
+
+mod equal;
+mod long;
+mod not_equal;
+mod short;
+mod term;
+mod ternary;
+mod wide;
+
+use smallvec::SmallVec;
+
+use super::{Affine, Builder, Claim, Presolve, Rule};
+use crate::Consistency;
+use crate::store::{Atom, Domain, IntVar, Outcome, Side, State, View, clamp, div_ceil, div_floor};
+use term::Term;
+
+/// Sums of more terms are kept up to date as bounds move, not added up at each run.
+const SHORT: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sense {
+    AtMost,
+    Equal,
+    NotEqual,
+}
+
+/// The first operand is the guard's, and the others are the terms. The model has checked that no
+/// sum of terms reaches 2^124.
+pub(crate) struct Linear {
+    pub guard: Claim,
+    pub weights: SmallVec<[i64; 3]>,
+    pub sense: Sense,
+    pub bound: i128,
+}
+
+type Terms<K> = SmallVec<[(K, i128); 4]>;
+
+/// Adds up the weights of equal keys, drops the zeros, and divides by the common factor. Returns
+/// the truth of the comparison if that is decided.
+fn simplify<K: Ord + Copy>(terms: &mut Terms<K>, sense: Sense, bound: &mut i128) -> Option<bool> {
+    terms.sort_unstable_by_key(|term| term.0);
+    terms.dedup_by(|next, kept| {
+        kept.1 += if next.0 == kept.0 { next.1 } else { 0 };
+        next.0 == kept.0
+    });
+    terms.retain(|term| term.1 != 0);
+    let factor = terms.iter().fold(0, |factor, term| gcd(factor, term.1.abs()));
+    match (factor, sense) {
+        (0, Sense::AtMost) => return Some(0 <= *bound),
+        (0, _) => return Some((*bound == 0) == (sense == Sense::Equal)),
+        (1, _) => return None,
+        (_, Sense::Equal | Sense::NotEqual) if *bound % factor != 0 => {
+            return Some(sense == Sense::NotEqual);
+        }
+        _ => *bound = div_floor(*bound, factor),
+    }
+    terms.iter_mut().for_each(|term| term.1 /= factor);
+    None
+}
+
+fn gcd(mut a: i128, mut b: i128) -> i128 {
+    while a > 1 {
+        (a, b) = (b % a, a);
+    }
+    if a == 0 { b } else { 1 }
+}
+
+impl Rule for Linear {
+    fn presolve(&self, operands: &[IntVar], presolve: &mut Presolve) -> Outcome {
+        if presolve.truth(self.guard.about(operands[0])) != Some(true) {
+            return Ok(());
+        }
+        let (mut terms, mut bound) = (Terms::new(), self.bound);
+        for (&weight, &var) in self.weights.iter().zip(&operands[1..]) {
+            let affine = presolve.affine(var);
+            // An offset can be far larger than any value, and is not worth presolving then.
+            let product = affine.offset.checked_mul(weight.into());
+            let Some(rest) = product.and_then(|product| bound.checked_sub(product)) else {
+                return Ok(());
+            };
+            bound = rest;
+            terms.push((affine.root, affine.scale * i128::from(weight)));
+        }
+        let is_modest = |number: i128| number.unsigned_abs() < 1 << 100;
+        if !is_modest(bound)
+            || terms.iter().any(|term| term.1.unsigned_abs() >= 1 << 40)
+            || simplify(&mut terms, self.sense, &mut bound).is_some()
+        {
+            return Ok(());
+        }
+        match (self.sense, &terms[..]) {
+            (Sense::NotEqual, &[(root, sign)]) => {
+                presolve.restrict_root(root, &Domain::from([clamp(bound * sign)]).complement())
+            }
+            (Sense::NotEqual, _) => Ok(()),
+            (
+                Sense::Equal,
+                &[(root, weight), (child, sign @ (1 | -1))]
+                | &[(child, sign @ (1 | -1)), (root, weight)],
+            ) => {
+                presolve.merge(child, Affine { root, scale: -weight * sign, offset: bound * sign })
+            }
+            (Sense::Equal, _) => {
+                tighten(presolve, &terms, bound, 1)?;
+                tighten(presolve, &terms, bound, -1)
+            }
+            (Sense::AtMost, _) => tighten(presolve, &terms, bound, 1),
+        }
+    }
+
+    fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
+        let terms = self.weights.iter().copied().zip(operands[1..].iter().copied());
+        builder.linear(self.guard.atom(operands[0]), terms, self.sense, self.bound)
+    }
+}
+
+/// Narrows the roots in `sign * sum <= sign * bound`.
+fn tighten(presolve: &mut Presolve, terms: &[(usize, i128)], bound: i128, sign: i128) -> Outcome {
+    let extent = |presolve: &Presolve, &(root, weight): &(usize, i128)| {
+        let (min, max) = presolve.root_bounds(root);
+        let (a, b) = (sign * weight * i128::from(min), sign * weight * i128::from(max));
+        (a.min(b), a.max(b))
+    };
+    let slack = sign * bound - terms.iter().map(|term| extent(presolve, term).0).sum::<i128>();
+    for term @ &(root, weight) in terms {
+        let (least, most) = extent(presolve, term);
+        if most - least > slack {
+            let allowed = if sign * weight > 0 {
+                Domain::from(..=clamp(div_floor(least + slack, sign * weight)))
+            } else {
+                Domain::from(clamp(div_ceil(least + slack, sign * weight))..)
+            };
+            presolve.restrict_root(root, &allowed)?;
+        }
+    }
+    Ok(())
+}
+
+impl Builder {
+    /// If `guard` is true, the sum of the weighted views compares with `bound` as `sense` says.
+    pub(crate) fn linear(
+        &mut self,
+        guard: Atom,
+        terms: impl IntoIterator<Item = (i64, View)>,
+        sense: Sense,
+        mut bound: i128,
+    ) -> Outcome {
+        let guard = match self.state.truth(guard) {
+            Some(false) => return Ok(()),
+            Some(true) => Atom::TRUE,
+            None => self.state.canonical(guard),
+        };
+        let mut by_var = Terms::new();
+        for (weight, view) in terms {
+            let weight = i128::from(weight);
+            bound -= weight * i128::from(self.state.value(view).unwrap_or(view.offset));
+            if !self.state.is_fixed(view) {
+                by_var.push((view.var(), weight * i128::from(view.side.orient(view.scale))));
+            }
+        }
+        if let Some(truth) = simplify(&mut by_var, sense, &mut bound) {
+            return if truth { Ok(()) } else { self.enforce(!guard) };
+        }
+        let to_side = |&(var, weight): &(crate::store::Var, i128)| {
+            (if weight < 0 { -var.side() } else { var.side() }, weight.abs())
+        };
+        let terms: Terms<Side> = by_var.iter().map(to_side).collect();
+        let total = |bound: fn(&State, Side) -> i64| -> i128 {
+            terms.iter().map(|&(side, weight)| weight * i128::from(bound(&self.state, side))).sum()
+        };
+        let (least, most) = (total(State::lower), total(State::upper));
+        match sense {
+            Sense::AtMost if most <= bound => Ok(()),
+            Sense::NotEqual if bound < least || most < bound => Ok(()),
+            Sense::AtMost | Sense::Equal if bound < least || most < bound => self.enforce(!guard),
+            // The reach counts from zero, where every variable started.
+            _ if terms
+                .iter()
+                .map(|&(side, weight)| weight * i128::from(self.state.slot(side.var()).max()))
+                .sum::<i128>()
+                > 1 << 61 =>
+            {
+                self.filter(wide::Wide::new(guard, terms.to_vec(), sense, bound))
+            }
+            _ => {
+                let terms: SmallVec<[Term; 4]> = terms
+                    .iter()
+                    .map(|&(side, weight)| Term { side, weight: weight as i64 })
+                    .collect();
+                self.narrow_linear(guard, &terms, sense, bound as i64, most as i64)
+            }
+        }
+    }
+
+    /// Installs a sum that fits `i64` with room to spare, and whose greatest value is `most`.
+    fn narrow_linear(
+        &mut self,
+        guard: Atom,
+        terms: &[Term],
+        sense: Sense,
+        bound: i64,
+        most: i64,
+    ) -> Outcome {
+        let is_certain = guard == Atom::TRUE;
+        match (sense, terms) {
+            (Sense::AtMost, &[only]) => self.clause([!guard, only.view().at_most(bound)]),
+            (Sense::Equal, &[only]) => self.clause([!guard, only.view().is(bound)]),
+            (Sense::NotEqual, &[only]) => self.clause([!guard, only.view().is_not(bound)]),
+            // Only the greatest value of all the terms at once is too much.
+            (Sense::AtMost, _) if terms.iter().all(|term| most - term.weight <= bound) => {
+                let at_top =
+                    terms.iter().map(|term| term.side.at_least(self.state.upper(term.side)));
+                let clause: Vec<Atom> = at_top.chain([guard]).map(|atom| !atom).collect();
+                self.clause(clause)
+            }
+            (Sense::NotEqual, &[a, b])
+                if is_certain
+                    && self.fusion.add_clique(&self.state, &[a.view(), -b.view() + bound]) =>
+            {
+                Ok(())
+            }
+            (Sense::NotEqual, _) => self.filter(not_equal::NotEqual::new(guard, terms, bound)),
+            (Sense::Equal, &[a, b]) if a.weight == 1 && b.weight == 1 => {
+                self.filter(equal::Equal { guard, pair: [a.view(), -b.view() + bound] })
+            }
+            (Sense::Equal, &[a, b, c])
+                if is_certain
+                    && self.consistency == Consistency::Domain
+                    && ternary::fits(&self.state, terms) =>
+            {
+                self.filter(ternary::Ternary::new([a, b, c].map(Term::view), bound))
+            }
+            (Sense::Equal, _) if terms.len() <= SHORT => {
+                short::install::<true>(self, guard, terms, bound)
+            }
+            (Sense::AtMost, _) if terms.len() <= SHORT => {
+                short::install::<false>(self, guard, terms, bound)
+            }
+            (Sense::Equal, _) => {
+                long::install(self, guard, terms.iter().map(|&term| -term).collect(), -bound)?;
+                long::install(self, guard, terms.to_vec(), bound)
+            }
+            (Sense::AtMost, _) => long::install(self, guard, terms.to_vec(), bound),
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! `guard -> sum <= bound` or `guard -> sum == bound` over a few terms, added up at each run.
+
+use super::term::{self, Term};
+use crate::constraints::Builder;
+use crate::propagate::{Filter, Priority, Progress, Wiring};
+use crate::store::{Atom, Outcome, State, Why};
+
+/// Arrays of the commonest lengths let the compiler unroll the loops.
+pub(super) fn install<const EQUAL: bool>(
+    builder: &mut Builder,
+    guard: Atom,
+    terms: &[Term],
+    bound: i64,
+) -> Outcome {
+    match *terms {
+        [a, b] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b], bound }),
+        [a, b, c] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b, c], bound }),
+        [a, b, c, d] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b, c, d], bound }),
+        _ => builder.filter(Short::<_, EQUAL> { guard, terms: terms.to_vec(), bound }),
+    }
+}
+
+#[derive(Clone)]
+struct Short<T, const EQUAL: bool> {
+    guard: Atom,
+    terms: T,
+    bound: i64,
+}
+
+/// A hint names the pruned term, and whether the sum was too small rather than too large.
+fn hint(place: usize, from_below: bool) -> usize {
+    place * 2 + usize::from(from_below)
+}
+
+impl<T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Filter for Short<T, EQUAL> {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        wiring.on_true(self.guard);
+        for term in self.terms.as_ref() {
+            if EQUAL { wiring.on_bounds([&term.view()]) } else { wiring.on_lower(term.side) }
+        }
+        if self.terms.as_ref().len() <= 3 { Priority::Constant } else { Priority::Linear }
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        let terms = self.terms.as_ref();
+        // How far the sum may rise above its least value, and fall below its greatest.
+        let (mut rise, mut fall) = (self.bound, -self.bound);
+        for &term in terms {
+            rise -= term.least(state);
+            fall -= (-term).least(state);
+        }
+        if rise < 0 || (EQUAL && fall < 0) {
+            state.enforce(!self.guard, |why| why.later(hint(terms.len(), rise >= 0)))?;
+            return Ok(Progress::Entailed);
+        }
+        if fall <= 0 && (!EQUAL || rise == 0) {
+            return Ok(Progress::Entailed);
+        }
+        if !state.holds(self.guard) {
+            return Ok(if state.holds(!self.guard) {
+                Progress::Entailed
+            } else {
+                Progress::Stable
+            });
+        }
+        let mut progress = Progress::Stable;
+        for (place, &term) in terms.iter().enumerate() {
+            let reach = term.reach(state);
+            if reach > rise {
+                term.limit(state, rise, hint(place, false))?;
+                // A hole or a rounding moved the bound further, which the other direction can use.
+                if EQUAL && term.reach(state) != rise {
+                    progress = Progress::Pruned;
+                    continue;
+                }
+            }
+            if EQUAL && reach > fall {
+                let expected = reach.min(rise) - (reach - fall);
+                let least = term.least(state) + reach - fall;
+                state.set_min(term.view(), least, |why| why.later(hint(place, true)))?;
+                if term.reach(state) != expected {
+                    progress = Progress::Pruned;
+                }
+            }
+        }
+        Ok(progress)
+    }
+
+    fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
+        let (terms, pruned) = (self.terms.as_ref().iter().copied(), (hint / 2, atom));
+        if hint % 2 == 1 {
+            term::explain(terms.map(|term| -term), -self.bound, self.guard, pruned, why);
+        } else {
+            term::explain(terms, self.bound, self.guard, pruned, why);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! `x + y + z == total`, domain consistent. It tries all pairs of the two smallest domains.
+
+use fixedbitset::FixedBitSet;
+
+use super::term::Term;
+use crate::propagate::{Filter, Priority, Progress, Wiring};
+use crate::store::{Outcome, State, View};
+
+/// Whether the domains are small enough for a run to be worth its time.
+pub(super) fn fits(state: &State, terms: &[Term]) -> bool {
+    let mut sizes: Vec<i64> =
+        terms.iter().map(|term| state.slot(term.side.var()).max() + 1).collect();
+    sizes.sort_unstable();
+    sizes[2] <= 1 << 16 && sizes[0] * sizes[1] <= 1 << 16
+}
+
+#[derive(Clone)]
+pub(super) struct Ternary {
+    views: [View; 3],
+    total: i64,
+    /// For each variable, its values that are part of a solution.
+    supported: [FixedBitSet; 3],
+}
+
+impl Ternary {
+    pub(super) fn new(views: [View; 3], total: i64) -> Self {
+        Self { views, total, supported: Default::default() }
+    }
+}
+
+impl Filter for Ternary {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        wiring.on_domain(&self.views);
+        wiring.costs(256);
+        Priority::Slow
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        let mut views = self.views;
+        views.sort_by_key(|&view| state.size(view));
+        for (supported, view) in self.supported.iter_mut().zip(views) {
+            supported.clear();
+            supported.grow(state.slot(view.var()).max() as usize + 1);
+        }
+        let [x, y, z] = views;
+        for i in state.values(x.var().into()) {
+            for j in state.values(y.var().into()) {
+                let k = z.preimage(self.total - x.of_var(i) - y.of_var(j));
+                if let Some(k) = k.filter(|&k| state.var_contains(z.var(), k)) {
+                    self.supported
+                        .iter_mut()
+                        .zip([i, j, k])
+                        .for_each(|(set, value)| set.insert(value as usize));
+                }
+            }
+        }
+        for (place, supported) in self.supported.iter().enumerate() {
+            let (own, a, b) =
+                (views[place], views[usize::from(place == 0)], views[2 - usize::from(place == 2)]);
+            state.retain(
+                own.var().into(),
+                |_, value| supported.contains(value as usize),
+                |why, value| {
+                    crate::constraints::sets::cite_no_sum(
+                        why,
+                        a,
+                        b,
+                        self.total - own.of_var(value),
+                    );
+                },
+            )?;
+        }
+        Ok(Progress::Stable)
+    }
+}

@@ -1,0 +1,138 @@
+//! Variables over Rust values.
+
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::Model;
+use crate::{BoolVar, Condition, Domain, Expr, Fact, IntVar, Variable};
+
+/// For each type, the values that a model's choices have offered. A value has one number in the
+/// whole model, so choices with different options can be compared.
+#[derive(Default)]
+pub(super) struct Palettes(HashMap<TypeId, Box<dyn Any + Send>>);
+
+/// A variable whose values are those of an enum, strings, or any other Rust type.
+///
+/// Global constraints such as [`all_different`](crate::all_different) take choices too.
+///
+/// ```
+/// use ferz_csp::Model;
+///
+/// let mut model = Model::new();
+/// let shirt = model.choice(["red", "blue"]);
+/// let tie = model.choice(["blue", "green"]);
+/// model.post(shirt.eq(&tie));
+///
+/// let solution = model.solver()?.solve()?.expect("both can be blue");
+/// assert_eq!(solution.value(&shirt), "blue");
+/// # Ok::<(), ferz_csp::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Choice<T> {
+    number: IntVar,
+    palette: Arc<Vec<T>>,
+}
+
+impl Model {
+    /// Adds a variable that takes one of `options`.
+    pub fn choice<T>(&mut self, options: impl IntoIterator<Item = T>) -> Choice<T>
+    where
+        T: Clone + PartialEq + Send + Sync + 'static,
+    {
+        self.choices(1, options)
+            .pop()
+            .unwrap_or_else(|| Choice { number: 0.into(), palette: Arc::default() })
+    }
+
+    /// Adds `count` variables with the same options.
+    pub fn choices<T>(
+        &mut self,
+        count: usize,
+        options: impl IntoIterator<Item = T>,
+    ) -> Vec<Choice<T>>
+    where
+        T: Clone + PartialEq + Send + Sync + 'static,
+    {
+        let entry = self
+            .palettes
+            .0
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Box::new(Arc::new(Vec::<T>::new())));
+        let palette: &mut Arc<Vec<T>> =
+            entry.downcast_mut().expect("a palette is filed under its type");
+        let mut number_of = |option: T| {
+            palette.iter().position(|known| *known == option).unwrap_or_else(|| {
+                Arc::make_mut(palette).push(option);
+                palette.len() - 1
+            })
+        };
+        let numbers: Domain = options.into_iter().map(|option| number_of(option) as i64).collect();
+        let palette = Arc::clone(palette);
+        let numbers = self.int_vars(count, numbers).into_iter();
+        numbers.map(|number| Choice { number, palette: Arc::clone(&palette) }).collect()
+    }
+}
+
+impl<T: PartialEq> Choice<T> {
+    /// The fact that this variable has `value`, which is false if that is none of its options.
+    #[expect(clippy::needless_pass_by_value, reason = "`is(Red)` reads better than `is(&Red)`")]
+    pub fn is(&self, value: T) -> Fact {
+        match self.palette.iter().position(|known| *known == value) {
+            Some(number) => self.number.is(number as i64),
+            None => BoolVar::from(false).into(),
+        }
+    }
+
+    /// The fact that this variable does not have `value`.
+    pub fn is_not(&self, value: T) -> Fact {
+        !self.is(value)
+    }
+
+    /// The condition that this variable's value passes `test`.
+    pub fn satisfies(&self, mut test: impl FnMut(&T) -> bool) -> Condition {
+        let passing = self.palette.iter().zip(0..).filter(|(value, _)| test(value));
+        self.number.is_in(passing.map(|(_, number)| number).collect::<Domain>())
+    }
+
+    /// A number that depends on this variable's value, such as its price.
+    pub fn map(&self, mut number: impl FnMut(&T) -> i64) -> Expr {
+        crate::element(self.palette.iter().map(&mut number), self.number)
+    }
+
+    /// The condition that both variables have the same value.
+    #[expect(clippy::should_implement_trait, reason = "it builds a condition, as on `IntVar`")]
+    pub fn eq(&self, other: &Self) -> Condition {
+        self.number.eq(other.number)
+    }
+
+    /// The condition that the two variables have different values.
+    pub fn ne(&self, other: &Self) -> Condition {
+        self.number.ne(other.number)
+    }
+}
+
+impl<T: Clone> Variable for Choice<T> {
+    type Value = T;
+
+    fn int(&self) -> IntVar {
+        self.number
+    }
+
+    fn decode(&self, number: i64) -> T {
+        self.palette[number as usize].clone()
+    }
+}
+
+/// Equal values of one type have equal numbers. Nothing else about the numbers is promised.
+impl<T> From<&Choice<T>> for IntVar {
+    fn from(choice: &Choice<T>) -> Self {
+        choice.number
+    }
+}
+
+impl<T> From<&Choice<T>> for Expr {
+    fn from(choice: &Choice<T>) -> Self {
+        choice.number.into()
+    }
+}

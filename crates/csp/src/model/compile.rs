@@ -1,0 +1,77 @@
+//! From a model to a solver.
+
+use std::sync::Arc;
+
+use super::Model;
+use crate::constraints::{Builder, Presolve};
+use crate::store::{Bindings, Outcome, State};
+use crate::{Domain, Error, Solver};
+
+/// Presolving is only worth what it saves in storage, and a slow cycle of bounds must be left to
+/// the search, which has a time limit.
+const PRESOLVE_ROUNDS: usize = 3;
+
+impl Model {
+    /// Compiles the model. It can be extended and compiled again afterwards, and its variables
+    /// stay valid in every solver.
+    ///
+    /// # Errors
+    ///
+    /// The first mistake in the model. Having no solution is none.
+    pub fn solver(&self) -> Result<Solver, Error> {
+        if let Some(mistake) = &self.mistake {
+            return Err(mistake.clone());
+        }
+        let mut state = State::new();
+        let presolved = self.presolve();
+        let is_feasible = presolved.is_some();
+        // Even a model without solutions binds its handles, so that mistakes are still reported.
+        let presolve = presolved.unwrap_or_else(|| Presolve::new(self.one_value_each()));
+        let bindings = Arc::new(Bindings::new(self.id, presolve.finish(&mut state)));
+
+        let mut builder = Builder::new(state);
+        for propagator in &self.propagators {
+            let hosted = propagator.host(&mut builder.state, &bindings)?;
+            builder.boxed_filter(hosted);
+        }
+        let installed = is_feasible && self.install(&bindings, &mut builder).is_ok();
+        let engine = if installed { builder.finish().ok() } else { None };
+        Ok(Solver::new(engine, bindings))
+    }
+
+    fn one_value_each(&self) -> Vec<Domain> {
+        self.domains
+            .iter()
+            .map(|domain| [domain.bounds().map_or(0, |bounds| bounds.0)].into())
+            .collect()
+    }
+
+    fn presolve(&self) -> Option<Presolve> {
+        if self.domains.iter().any(Domain::is_empty) {
+            return None;
+        }
+        let mut presolve = Presolve::new(self.domains.clone());
+        for _ in 0..PRESOLVE_ROUNDS {
+            for ((rule, _), operands) in self.rules.iter().zip(self.operands.iter()) {
+                rule.presolve(operands, &mut presolve).ok()?;
+            }
+            if !std::mem::take(&mut presolve.changed) {
+                break;
+            }
+        }
+        Some(presolve)
+    }
+
+    fn install(&self, bindings: &Bindings, builder: &mut Builder) -> Outcome {
+        let mut views = Vec::new();
+        for ((rule, consistency), operands) in self.rules.iter().zip(self.operands.iter()) {
+            views.clear();
+            views.extend(
+                operands.iter().map(|&var| bindings.view(var).expect("checked when posted")),
+            );
+            builder.consistency = *consistency;
+            rule.install(&views, builder)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,265 @@
+//! The fixpoint loop.
+
+use std::sync::Arc;
+
+use super::literals::Literal;
+use super::masks::Masks;
+use super::queue::Queue;
+use super::watches::{Subscriptions, Watches};
+use super::{Budget, Clauses, Filter, Fusion, Lists, Progress, Wiring};
+use crate::Error;
+use crate::store::{Atom, Reason, State, Var, View, Why};
+
+/// Why propagation ended before a fixpoint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Halt {
+    Conflict,
+    /// By a limit or a broken hook; see [`Engine::take_interruption`].
+    Interrupted,
+}
+
+/// What found the last conflict.
+#[derive(Clone, Copy, Debug)]
+enum Culprit {
+    Masks([Var; 2]),
+    Clause(Literal, Reason),
+    Filter(u32),
+}
+
+/// What the engine knows of a filter.
+#[derive(Clone, Copy, Debug)]
+struct Traits {
+    cost: u32,
+    repeats_a_variable: bool,
+}
+
+/// The part of a compiled model that never changes, and that threads share.
+#[derive(Debug)]
+struct Network {
+    masks: Masks,
+    watches: Watches,
+    scopes: Lists<Var>,
+    traits: Vec<Traits>,
+    /// Whether anything but masks needs to hear of changes.
+    has_listeners: bool,
+}
+
+/// A compiled model: its domains, and all that prunes them.
+#[derive(Clone)]
+pub(crate) struct Engine {
+    pub state: State,
+    pub clauses: Clauses,
+    pub budget: Budget,
+    /// How many times a filter has run.
+    pub propagations: u64,
+    network: Arc<Network>,
+    filters: Vec<Box<dyn Filter>>,
+    queue: Queue,
+    /// For each level, how many literals were true and filters retired when it was opened.
+    marks: Vec<(u32, u32)>,
+    culprit: Culprit,
+    interruption: Option<Error>,
+}
+
+impl Engine {
+    /// Changes that `state` has not announced yet reach the filters and clauses like any others.
+    pub(crate) fn new(
+        mut state: State,
+        filters: Vec<Box<dyn Filter>>,
+        fusion: Fusion,
+        clauses: Clauses,
+    ) -> Self {
+        let mut subscriptions = Subscriptions::default();
+        let (mut scopes, mut scope) = (Lists::default(), Vec::new());
+        let (mut priorities, mut traits) = (Vec::new(), Vec::new());
+        for (filter, id) in filters.iter().zip(0..) {
+            let mut wiring = Wiring {
+                filter: id,
+                state: &state,
+                subscriptions: &mut subscriptions,
+                scope: &mut scope,
+                cost: None,
+            };
+            priorities.push(filter.wire(&mut wiring));
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).max(4);
+            let occurrences = scope.len();
+            scope.sort_unstable();
+            scope.dedup();
+            traits.push(Traits { cost, repeats_a_variable: scope.len() < occurrences });
+            scopes.push(scope.drain(..));
+        }
+        let network = Network {
+            masks: fusion.finish(&mut state),
+            watches: Watches::new(state.var_count(), &subscriptions),
+            scopes,
+            traits,
+            has_listeners: !filters.is_empty(),
+        };
+        Self {
+            state,
+            clauses,
+            budget: Budget::default(),
+            propagations: 0,
+            network: Arc::new(network),
+            filters,
+            queue: Queue::new(&priorities),
+            marks: Vec::new(),
+            culprit: Culprit::Masks([Var::ZERO; 2]),
+            interruption: None,
+        }
+    }
+
+    /// Has every filter run in the next propagation.
+    pub(crate) fn wake_all(&mut self) {
+        self.queue.fill();
+    }
+
+    /// Opens a level. Propagation must be at a fixpoint.
+    #[inline]
+    pub(crate) fn push_level(&mut self) {
+        self.state.push_level();
+        self.marks
+            .push((self.clauses.literals.true_count() as u32, self.queue.retired_count() as u32));
+    }
+
+    /// Undoes every level above `level`.
+    #[inline]
+    pub(crate) fn backtrack(&mut self, level: usize) {
+        if let Some(&(literals, retired)) = self.marks.get(level) {
+            self.marks.truncate(level);
+            self.state.backtrack(level);
+            self.clauses.literals.backtrack(literals as usize);
+            self.queue.clear();
+            self.queue.revive(retired as usize);
+        }
+    }
+
+    /// Prunes until nothing more follows.
+    #[inline]
+    pub(crate) fn propagate(&mut self) -> Result<(), Halt> {
+        loop {
+            if let Err(pair) = self.network.masks.propagate(&mut self.state) {
+                self.culprit = Culprit::Masks(pair);
+                return Err(Halt::Conflict);
+            }
+            self.announce();
+            if self.clauses.literals.has_news() {
+                if let Err((literal, reason)) = self.clauses.propagate(&mut self.state) {
+                    self.culprit = Culprit::Clause(literal, reason);
+                    return Err(Halt::Conflict);
+                }
+                continue;
+            }
+            if self.budget.is_due() {
+                self.look_up()?;
+            }
+            match self.queue.pop() {
+                Some(filter) => self.run(filter)?,
+                None => return Ok(()),
+            }
+        }
+    }
+
+    /// Tells the filters and the literals of the changes since the last call.
+    #[inline]
+    fn announce(&mut self) {
+        if !self.network.has_listeners && self.clauses.literals.len() == 0 {
+            return self.state.skip_changes();
+        }
+        while let Some(before) = self.state.next_change() {
+            let now = *self.state.slot(before.var());
+            self.network.watches.wake(&before, &now, &mut self.state, &mut self.queue);
+            self.clauses.literals.follow(&before, &now);
+            self.budget.spend(1);
+        }
+        while let Some((var, value)) = self.state.next_hole() {
+            self.clauses.literals.follow_hole(var, value);
+        }
+    }
+
+    #[inline]
+    fn run(&mut self, filter: u32) -> Result<(), Halt> {
+        let traits = self.network.traits[filter as usize];
+        self.budget.spend(traits.cost);
+        self.propagations += 1;
+        self.state.set_author(filter);
+        match self.filters[filter as usize].propagate(&mut self.state) {
+            Ok(Progress::Entailed) => self.queue.retire(filter),
+            Ok(Progress::Stable) if !traits.repeats_a_variable => {
+                // While the filter counts as waiting, its own changes do not wake it.
+                self.announce();
+                self.queue.release(filter);
+            }
+            Ok(_) => self.queue.release(filter),
+            Err(_) => {
+                self.queue.release(filter);
+                self.culprit = Culprit::Filter(filter);
+                let fault = self.filters[filter as usize].take_fault();
+                return Err(fault.map_or(Halt::Conflict, |fault| self.interrupt(fault)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The chores between stretches of work.
+    #[cold]
+    fn look_up(&mut self) -> Result<(), Halt> {
+        self.state.compact_trails();
+        self.budget.check().map_err(|limit| self.interrupt(limit.into()))
+    }
+
+    pub(crate) fn interrupt(&mut self, cause: Error) -> Halt {
+        self.interruption = Some(cause);
+        Halt::Interrupted
+    }
+
+    pub(crate) fn take_interruption(&mut self) -> Error {
+        self.interruption.take().expect("an interruption has a cause")
+    }
+
+    /// Visits the variables of the constraint that found the last conflict.
+    pub(crate) fn blame(&self, mut visit: impl FnMut(Var)) {
+        match self.culprit {
+            Culprit::Masks(pair) => pair.into_iter().for_each(visit),
+            Culprit::Filter(filter) => {
+                self.network.scopes[filter as usize].iter().copied().for_each(visit)
+            }
+            Culprit::Clause(literal, reason) => {
+                visit(self.clauses.literals.atom(literal).var());
+                self.clauses.antecedents(reason).for_each(|atom| visit(atom.var()));
+            }
+        }
+    }
+
+    /// For each variable, the number of filters and fused neighbours that it has.
+    pub(crate) fn degrees(&self) -> Vec<u32> {
+        let fused = |var| self.network.masks.neighbours(Var(var)).len() as u32;
+        let mut degrees: Vec<u32> = (0..self.state.var_count() as u32).map(fused).collect();
+        self.network.scopes.iter().flatten().for_each(|var| degrees[var.index()] += 1);
+        degrees
+    }
+
+    /// Adds to `cited` atoms that were true before `position` in the log, and that imply `atom`.
+    pub(crate) fn explain(
+        &mut self,
+        atom: Atom,
+        reason: Reason,
+        position: u32,
+        cited: &mut Vec<Atom>,
+    ) {
+        if let Reason::Clause(_) | Reason::Binary(_) = reason {
+            return cited.extend(self.clauses.antecedents(reason));
+        }
+        let mut why = Why::at(&self.state, position, cited);
+        match reason {
+            Reason::Deferred { filter, hint } => {
+                self.filters[filter as usize].explain(hint as usize, atom, &mut why);
+            }
+            Reason::Scope { filter } => {
+                let scope = &self.network.scopes[filter as usize];
+                scope.iter().for_each(|&var| why.cite_domain(View::from(var)));
+            }
+            _ => why.cite_stored(atom, reason),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The second floor: propagators, the queue, and the loop that runs them to a fixpoint.
+//!
+//! The cheapest work goes first. Masks apply what a fixed variable forbids, then clauses
+//! propagate, and only then do filters run, by priority.
+
+mod budget;
+mod clauses;
+mod engine;
+mod filter;
+mod lists;
+mod literals;
+mod masks;
+mod propagator;
+mod queue;
+mod store;
+mod watches;
+
+pub(crate) use budget::Budget;
+pub use budget::Cancel;
+pub(crate) use clauses::Clauses;
+pub(crate) use engine::{Engine, Halt};
+pub(crate) use filter::{Filter, Priority, Progress, Wiring};
+pub(crate) use lists::Lists;
+pub(crate) use masks::Fusion;
+pub(crate) use propagator::AnyPropagator;
+pub use propagator::{Event, Propagator, Reversible, Scope, Status};
+pub use store::Store;

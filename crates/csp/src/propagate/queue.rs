@@ -1,0 +1,95 @@
+//! The filters that wait to run.
+
+use super::Priority;
+
+const PRIORITIES: usize = Priority::Slowest as usize + 1;
+
+/// A filter's flags hold its priority in the low bits, and these above.
+const WAITING: u8 = 4;
+const RETIRED: u8 = 8;
+
+/// First in, first out, within each priority.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Queue {
+    flags: Vec<u8>,
+    /// A ring for each priority, interleaved.
+    rings: Vec<[u32; PRIORITIES]>,
+    heads: [usize; PRIORITIES],
+    tails: [usize; PRIORITIES],
+    /// The entailed filters, in the order in which backtracking revives them.
+    retired: Vec<u32>,
+}
+
+impl Queue {
+    pub(super) fn new(priorities: &[Priority]) -> Self {
+        Self {
+            flags: priorities.iter().map(|&priority| priority as u8).collect(),
+            // One spare place, since a push writes before it knows whether it counts.
+            rings: vec![[0; PRIORITIES]; (priorities.len() + 1).next_power_of_two()],
+            ..Self::default()
+        }
+    }
+
+    /// Queues `filter` if that is `wanted` and it is neither waiting nor retired. This has no
+    /// branch, since the processor could not predict one.
+    #[inline]
+    pub(super) fn push_if(&mut self, wanted: bool, filter: u32) {
+        let flags = &mut self.flags[filter as usize];
+        let priority = usize::from(*flags) % PRIORITIES;
+        let pushed = wanted & (*flags < WAITING);
+        *flags |= u8::from(pushed) * WAITING;
+        let place = self.tails[priority] & (self.rings.len() - 1);
+        self.rings[place][priority] = filter;
+        self.tails[priority] += usize::from(pushed);
+    }
+
+    /// Takes the next filter. It counts as waiting until it is [released](Self::release).
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<u32> {
+        let priority = (0..PRIORITIES).find(|&rank| self.heads[rank] != self.tails[rank])?;
+        let filter = self.rings[self.heads[priority] & (self.rings.len() - 1)][priority];
+        self.heads[priority] += 1;
+        Some(filter)
+    }
+
+    #[inline]
+    pub(super) fn release(&mut self, filter: u32) {
+        self.flags[filter as usize] &= !WAITING;
+    }
+
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        while let Some(filter) = self.pop() {
+            self.release(filter);
+        }
+    }
+
+    /// Queues every filter that is not retired, whatever an interrupted run left behind.
+    pub(super) fn fill(&mut self) {
+        self.heads = self.tails;
+        for filter in 0..self.flags.len() as u32 {
+            self.release(filter);
+            self.push_if(true, filter);
+        }
+    }
+
+    #[inline]
+    pub(super) fn retire(&mut self, filter: u32) {
+        self.flags[filter as usize] = self.flags[filter as usize] & !WAITING | RETIRED;
+        self.retired.push(filter);
+    }
+
+    #[inline]
+    pub(super) fn retired_count(&self) -> usize {
+        self.retired.len()
+    }
+
+    /// Revives all but the first `count` retired filters.
+    #[inline]
+    pub(super) fn revive(&mut self, count: usize) {
+        for &filter in &self.retired[count..] {
+            self.flags[filter as usize] &= !RETIRED;
+        }
+        self.retired.truncate(count);
+    }
+}

@@ -1,0 +1,170 @@
+//! How users steer the search.
+
+use std::fmt;
+
+use crate::{Error, Fact, IntVar, Store};
+
+/// Which variable to branch on next. Ties go to the first in the list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VarChoice {
+    /// The first that is not fixed.
+    InputOrder,
+    /// The one with the fewest values.
+    FirstFail,
+    /// The one with the most values.
+    AntiFirstFail,
+    /// The one with the least value.
+    Smallest,
+    /// The one with the greatest value.
+    Largest,
+    /// The one with the widest gap between its two least values.
+    MaxRegret,
+    /// The one in the most constraints.
+    Occurrence,
+    /// The one with the fewest values, and among those the one in the most constraints.
+    MostConstrained,
+    /// The one with the fewest values for each failure that its constraints have caused: dom/wdeg
+    /// (Boussemart et al., 2004).
+    DomWdeg,
+    /// Any, as the solver's seed decides.
+    Random,
+}
+
+/// What to try first for the chosen variable. The opposite is tried next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ValueChoice {
+    /// Its least value.
+    Min,
+    /// Its greatest value.
+    Max,
+    /// Its middle value, or the lesser of the two.
+    Median,
+    /// The value nearest to halfway between its bounds, or the lesser of the two.
+    Middle,
+    /// The lower half of its range.
+    Split,
+    /// The upper half of its range.
+    ReverseSplit,
+    /// Anything but its least value.
+    ExcludeMin,
+    /// Anything but its greatest value.
+    ExcludeMax,
+    /// Any value, as the solver's seed decides.
+    Random,
+}
+
+/// Your own way to choose decisions.
+///
+/// ```
+/// use ferz_csp::{Brancher, Branching, Fact, IntVar, Model, Store};
+///
+/// /// Tries each variable's even values first.
+/// #[derive(Clone)]
+/// struct EvenFirst(Vec<IntVar>);
+///
+/// impl Brancher for EvenFirst {
+///     fn decide(&mut self, store: &Store) -> Option<Fact> {
+///         let mut open = self.0.iter().filter(|&&var| store.value(var).is_none());
+///         open.find_map(|&var| Some(var.is(store.values(var).find(|value| value % 2 == 0)?)))
+///     }
+/// }
+///
+/// let mut model = Model::new();
+/// let x = model.int_var(1..=5);
+/// let mut solver = model.solver()?;
+/// solver.branch(Branching::custom(EvenFirst(vec![x])));
+/// assert_eq!(solver.solve()?.map(|solution| solution.value(x)), Some(2));
+/// # Ok::<(), ferz_csp::Error>(())
+/// ```
+pub trait Brancher: Clone + Send + 'static {
+    /// A fact to try, whose negation is tried next; or `None` to leave the rest of this subtree to
+    /// the next branching. A fact that is already true or false ends the search with
+    /// [`Error::BrokenContract`]. Each search and each thread starts with its own clone.
+    fn decide(&mut self, store: &Store) -> Option<Fact>;
+}
+
+/// A user's brancher of any type.
+pub(super) trait AnyBrancher: Send {
+    fn decide(&mut self, store: &Store) -> Result<Option<crate::store::Atom>, Error>;
+    fn boxed_clone(&self) -> Box<dyn AnyBrancher>;
+}
+
+impl<B: Brancher> AnyBrancher for B {
+    fn decide(&mut self, store: &Store) -> Result<Option<crate::store::Atom>, Error> {
+        let hook = std::any::type_name::<B>();
+        let fact = Brancher::decide(self, store);
+        let is_decided = fact.is_some_and(|fact| store.holds(fact) || store.holds(!fact));
+        match store.fault(hook) {
+            Some(fault) => Err(fault),
+            None if is_decided => Err(Error::BrokenContract {
+                hook,
+                fault: "chose a fact that was already true or false",
+            }),
+            None => Ok(fact.map(|fact| store.atom(fact))),
+        }
+    }
+
+    fn boxed_clone(&self) -> Box<dyn AnyBrancher> {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Box<dyn AnyBrancher> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
+    }
+}
+
+#[derive(Clone)]
+pub(super) enum Stage {
+    Vars(Vec<IntVar>, VarChoice, ValueChoice),
+    Custom(Box<dyn AnyBrancher>),
+}
+
+/// The order in which a search tries things. Variables that it leaves open are fixed afterwards
+/// by the default search, so it never changes which solutions there are.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Branching {
+    pub(super) stages: Vec<Stage>,
+}
+
+impl Branching {
+    /// Branches on `vars` until all are fixed.
+    pub fn new(
+        vars: impl IntoIterator<Item: Into<IntVar>>,
+        var: VarChoice,
+        value: ValueChoice,
+    ) -> Self {
+        Self { stages: vec![Stage::Vars(vars.into_iter().map(Into::into).collect(), var, value)] }
+    }
+
+    /// Takes `vars` in order, least value first, so that solutions come in lexicographic order.
+    pub fn input_order(vars: impl IntoIterator<Item: Into<IntVar>>) -> Self {
+        Self::new(vars, VarChoice::InputOrder, ValueChoice::Min)
+    }
+
+    /// Takes the variable with the fewest values, least value first.
+    pub fn first_fail(vars: impl IntoIterator<Item: Into<IntVar>>) -> Self {
+        Self::new(vars, VarChoice::FirstFail, ValueChoice::Min)
+    }
+
+    /// Asks `brancher` for each decision.
+    pub fn custom(brancher: impl Brancher) -> Self {
+        Self { stages: vec![Stage::Custom(Box::new(brancher))] }
+    }
+
+    /// Follows this branching until it has nothing left to decide, and then `next`.
+    pub fn then(mut self, next: Self) -> Self {
+        self.stages.extend(next.stages);
+        self
+    }
+}
+
+impl fmt::Debug for Branching {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Branching").field("stages", &self.stages.len()).finish()
+    }
+}

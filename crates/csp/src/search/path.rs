@@ -1,0 +1,69 @@
+//! The decisions from the root to the current node.
+
+use std::collections::HashSet;
+
+use super::chooser::Cursor;
+use crate::store::{Atom, Test};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub atom: Atom,
+    /// Whether the opposite branch is still to be searched, by this worker.
+    pub is_open: bool,
+    /// The engine's level before the step.
+    pub level: u32,
+    pub cursor: Cursor,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Path {
+    pub steps: Vec<Step>,
+}
+
+impl Path {
+    /// The steps that lead to a subtree, none of which is this worker's to undo.
+    pub(super) fn reset(&mut self, atoms: &[Atom]) {
+        self.steps.clear();
+        self.steps.extend(atoms.iter().map(|&atom| Step {
+            atom,
+            is_open: false,
+            level: 0,
+            cursor: Cursor::default(),
+        }));
+    }
+
+    /// Drops the steps after the last open one that `is_wanted`, and returns that one.
+    #[inline]
+    pub(super) fn last_open(&mut self, is_wanted: impl Fn(&Step) -> bool) -> Option<&mut Step> {
+        let last = self.steps.iter().rposition(|step| step.is_open && is_wanted(step))?;
+        self.steps.truncate(last + 1);
+        self.steps.last_mut()
+    }
+
+    /// Gives away the untried branch that is nearest to the root, and so likely the largest.
+    pub(super) fn split_off(&mut self, is_wanted: impl Fn(&Step) -> bool) -> Option<Vec<Atom>> {
+        let first = self.steps.iter().position(|step| step.is_open && is_wanted(step))?;
+        self.steps[first].is_open = false;
+        let prefix = self.steps[..first].iter().map(|step| step.atom);
+        Some(prefix.chain([!self.steps[first].atom]).collect())
+    }
+
+    /// Drops each closed bound that a later one improves before the next open step. Walking
+    /// through a huge domain would otherwise leave a step for every value.
+    pub(super) fn compact(&mut self, from: usize) {
+        let mut later = HashSet::new();
+        let mut kept: Vec<Step> = self
+            .steps
+            .drain(from..)
+            .rev()
+            .filter(|step| {
+                if step.is_open && !later.is_empty() {
+                    later = HashSet::new();
+                }
+                step.is_open || step.atom.test != Test::AtLeast || later.insert(step.atom.side)
+            })
+            .collect();
+        kept.reverse();
+        self.steps.append(&mut kept);
+    }
+}

@@ -1,0 +1,232 @@
+//! One search, from the solver's settings to its last report.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::chooser::{Chooser, Wishes};
+use super::observer::Spy;
+use super::solver::{Root, Settings};
+use super::team::{Brief, Team};
+use super::worker::{Report, Worker};
+use super::{Restarts, Solution, Statistics, VarChoice, shards};
+use crate::propagate::{Budget, Engine, Halt};
+use crate::store::{Atom, Bindings, Reason, View};
+use crate::{Error, IntVar, Limit, Stopped};
+
+/// What a search is for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Goal {
+    First,
+    List,
+    Count,
+    Minimize(IntVar),
+}
+
+/// Who is searching.
+enum Crew {
+    /// The caller's thread, on the solver's own engine.
+    Solo(Box<Worker>, VecDeque<Vec<Atom>>),
+    Team(Team),
+    /// The search has not begun, or is over.
+    Nobody,
+}
+
+pub(super) struct Run {
+    /// Present until the search begins.
+    goal: Option<Goal>,
+    only_counts: bool,
+    crew: Crew,
+    began: Option<Instant>,
+    objective: Option<View>,
+    best: Option<Solution>,
+    statistics: Statistics,
+}
+
+/// What a run works with.
+pub(super) struct Context<'a, 'o> {
+    pub root: &'a mut Root,
+    pub bindings: &'a Arc<Bindings>,
+    pub settings: &'a Settings,
+    pub spy: Option<&'a mut Spy<'o>>,
+}
+
+impl Run {
+    pub(super) fn new(goal: Option<Goal>) -> Self {
+        Self {
+            goal,
+            only_counts: matches!(goal, Some(Goal::Count)),
+            crew: Crew::Nobody,
+            began: None,
+            objective: None,
+            best: None,
+            statistics: Statistics::default(),
+        }
+    }
+
+    pub(super) fn statistics(&self) -> Statistics {
+        let mut statistics = self.statistics;
+        if let Crew::Solo(worker, _) = &self.crew {
+            statistics.absorb(&worker.statistics);
+        }
+        statistics.time = self.began.map_or(statistics.time, |began| began.elapsed());
+        statistics
+    }
+
+    /// The next solution. A run that only counts goes on to its end instead.
+    pub(super) fn next(&mut self, mut context: Context) -> Result<Option<Solution>, Error> {
+        let begun = self.goal.take().map_or(Ok(()), |goal| self.begin(goal, &mut context));
+        let found = begun.and_then(|()| self.search(context));
+        if !matches!(found, Ok(Some(_))) {
+            self.end();
+        }
+        found.map_err(|error| match error {
+            Error::Stopped(Stopped { limit, .. }) => Error::Stopped(Stopped {
+                limit,
+                solutions: self.statistics.solutions,
+                best: self.best.take(),
+            }),
+            mistake => mistake,
+        })
+    }
+
+    /// Stops whoever is searching, and settles the statistics.
+    pub(super) fn end(&mut self) {
+        self.goal = None;
+        self.statistics = self.statistics();
+        self.began = None;
+        if let Crew::Team(mut team) = std::mem::replace(&mut self.crew, Crew::Nobody) {
+            team.stop();
+            team.join().0.iter().for_each(|effort| self.statistics.absorb(effort));
+        }
+    }
+
+    fn begin(&mut self, goal: Goal, context: &mut Context) -> Result<(), Error> {
+        let Context { bindings, settings, .. } = *context;
+        let began = *self.began.insert(Instant::now());
+        settings.check(bindings)?;
+        if let Goal::Minimize(objective) = goal {
+            self.objective = Some(bindings.view(objective)?);
+        }
+        let deadline = settings.time_limit.and_then(|limit| began.checked_add(limit));
+        let Some(engine) = context.root.prepare(Budget::new(deadline, settings.cancel.clone()))?
+        else {
+            return Ok(());
+        };
+        engine.push_level();
+        for &fact in &settings.assumptions {
+            if engine.state.assert(bindings.atom(fact)?, Reason::Decision).is_err() {
+                return Ok(());
+            }
+        }
+        let assumed = engine.propagate();
+        self.statistics.propagations = std::mem::take(&mut engine.propagations);
+        match assumed {
+            Err(Halt::Interrupted) => return Err(engine.take_interruption()),
+            Err(Halt::Conflict) => return Ok(()),
+            Ok(()) => {}
+        }
+
+        let worker = self.worker(goal, engine, bindings, settings)?;
+        let subtrees = match settings.shard {
+            Some((index, count)) => shards::subtrees(worker.clone(), engine, index, count)?,
+            None => VecDeque::from([Vec::new()]),
+        };
+        let threads = if context.spy.is_some() { 1 } else { settings.thread_count() };
+        let brief = || Brief {
+            threads,
+            subtrees: subtrees.clone(),
+            node_limit: settings.node_limit,
+            seed: settings.seed,
+            bindings: (!self.only_counts || settings.solution_limit.is_some())
+                .then(|| Arc::clone(bindings)),
+        };
+        let team = if threads > 1 { Team::start(&worker, engine, brief()) } else { None };
+        self.crew = team.map_or_else(|| Crew::Solo(Box::new(worker), subtrees), Crew::Team);
+        Ok(())
+    }
+
+    fn worker(
+        &self,
+        goal: Goal,
+        engine: &Engine,
+        bindings: &Arc<Bindings>,
+        settings: &Settings,
+    ) -> Result<Worker, Error> {
+        let enumerates = matches!(goal, Goal::List | Goal::Count);
+        let projection = settings.projection.as_deref().filter(|_| enumerates);
+        let projection = projection.map(|vars| bindings.views(vars)).transpose()?;
+        let is_free = settings.branching.stages.is_empty() && !enumerates;
+        let wishes = Wishes {
+            projection: projection.as_deref(),
+            objective: self.objective,
+            fallback: if is_free { VarChoice::DomWdeg } else { VarChoice::FirstFail },
+            seed: settings.seed,
+        };
+        let usual =
+            if is_free { Restarts::Geometric { first: 256, factor: 1.5 } } else { Restarts::Never };
+        let chooser = Chooser::new(engine, bindings, &settings.branching, &wishes)?;
+        Ok(Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual)))
+    }
+
+    fn search(&mut self, mut context: Context) -> Result<Option<Solution>, Error> {
+        loop {
+            let is_over = matches!(self.crew, Crew::Nobody);
+            if !is_over
+                && context
+                    .settings
+                    .solution_limit
+                    .is_some_and(|limit| self.statistics.solutions >= limit)
+            {
+                return Err(Limit::Solutions.into());
+            }
+            let solution = match &mut self.crew {
+                Crew::Nobody => return Ok(None),
+                Crew::Solo(worker, subtrees) => {
+                    let Some(engine) = &mut context.root.engine else { return Ok(None) };
+                    let last_node = context.settings.node_limit.unwrap_or(u64::MAX);
+                    let report = worker.advance(engine, last_node, context.spy.as_deref_mut());
+                    worker.statistics.propagations = engine.propagations;
+                    match report {
+                        Report::Solution => (!self.only_counts)
+                            .then(|| Solution::new(context.bindings, &engine.state)),
+                        Report::Exhausted => {
+                            let Some(subtree) = subtrees.pop_front() else { return Ok(None) };
+                            worker.assign(&subtree);
+                            continue;
+                        }
+                        Report::Paused => return Err(Limit::Nodes.into()),
+                        Report::Interrupted(cause) => return Err(cause),
+                    }
+                }
+                Crew::Team(team) => {
+                    let Some(solution) = team.next_solution() else {
+                        let (efforts, interruption) = team.join();
+                        efforts.iter().for_each(|effort| self.statistics.absorb(effort));
+                        if self.only_counts {
+                            self.statistics.solutions =
+                                efforts.iter().map(|effort| effort.solutions).sum();
+                        }
+                        return interruption.map_or(Ok(None), Err);
+                    };
+                    Some(solution)
+                }
+            };
+            if let (Some(objective), Some(found)) = (self.objective, &solution) {
+                // Another thread may have done better in the meantime.
+                if self
+                    .best
+                    .as_ref()
+                    .is_some_and(|best| best.of_view(objective) <= found.of_view(objective))
+                {
+                    continue;
+                }
+                self.best = Some(found.clone());
+            }
+            self.statistics.solutions += 1;
+            if !self.only_counts {
+                return Ok(solution);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Solutions, and the variables that can be read in them.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::store::{Atom, Bindings, State, Var, View};
+use crate::{BoolVar, Error, IntVar};
+
+/// A handle that has a value in a [`Solution`]: an [`IntVar`], a [`BoolVar`] or a
+/// [`Choice`](crate::Choice).
+pub trait Variable {
+    /// The type of its values.
+    type Value;
+
+    /// The integer variable that stands for it.
+    fn int(&self) -> IntVar;
+
+    /// The value for which that variable's `number` stands.
+    fn decode(&self, number: i64) -> Self::Value;
+}
+
+impl Variable for IntVar {
+    type Value = i64;
+
+    fn int(&self) -> Self {
+        *self
+    }
+
+    fn decode(&self, number: i64) -> i64 {
+        number
+    }
+}
+
+impl Variable for BoolVar {
+    type Value = bool;
+
+    fn int(&self) -> IntVar {
+        self.0
+    }
+
+    fn decode(&self, number: i64) -> bool {
+        number == 1
+    }
+}
+
+impl<V: Variable> Variable for &V {
+    type Value = V::Value;
+
+    fn int(&self) -> IntVar {
+        V::int(self)
+    }
+
+    fn decode(&self, number: i64) -> V::Value {
+        V::decode(self, number)
+    }
+}
+
+/// A value for every variable of a model.
+#[derive(Clone)]
+pub struct Solution {
+    bindings: Arc<Bindings>,
+    values: Vec<i64>,
+}
+
+impl Solution {
+    pub(super) fn new(bindings: &Arc<Bindings>, state: &State) -> Self {
+        let values = (0..state.var_count() as u32).map(|var| state.slot(Var(var)).min()).collect();
+        Self { bindings: Arc::clone(bindings), values }
+    }
+
+    pub(crate) fn satisfies(&self, atom: Atom) -> bool {
+        atom.accepts(self.values[atom.var().index()])
+    }
+
+    pub(crate) fn of_view(&self, view: View) -> i64 {
+        view.of_var(self.values[view.var().index()])
+    }
+
+    /// The value of `var`.
+    ///
+    /// # Errors
+    ///
+    /// If `var` is not of the model that was solved, or is a view whose values overflow.
+    #[expect(clippy::needless_pass_by_value, reason = "most variables are `Copy`")]
+    pub fn get<V: Variable>(&self, var: V) -> Result<V::Value, Error> {
+        Ok(var.decode(self.of_view(self.bindings.view(var.int())?)))
+    }
+
+    /// The value of `var`.
+    ///
+    /// # Panics
+    ///
+    /// Where [`Self::get`] returns an error, as indexing a slice does.
+    #[track_caller]
+    pub fn value<V: Variable>(&self, var: V) -> V::Value {
+        match self.get(var) {
+            Ok(value) => value,
+            Err(mistake) => panic!("cannot read a solution: {mistake}"),
+        }
+    }
+
+    /// The values of `vars`, in their order.
+    ///
+    /// # Panics
+    ///
+    /// Where [`Self::get`] returns an error.
+    pub fn values<V: Variable>(&self, vars: impl IntoIterator<Item = V>) -> Vec<V::Value> {
+        vars.into_iter().map(|var| self.value(var)).collect()
+    }
+}
+
+/// Lists the values of the model's variables in the order in which they were made.
+impl fmt::Debug for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.bindings.all_views().map(|view| self.of_view(view))).finish()
+    }
+}

@@ -1,0 +1,120 @@
+//! Solutions as iterators.
+
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::observer::Spy;
+use super::{Observer, Solution, Solver, Statistics};
+use crate::{Error, IntVar};
+
+/// A search that runs as its solutions are asked for.
+///
+/// If it ends without an error, the search was complete: there is no further solution, or when
+/// optimising, no better one than the last. An [`Error::Stopped`] says that it was not.
+#[must_use = "a search does nothing until it is iterated"]
+pub struct Solutions<'a> {
+    solver: &'a mut Solver,
+    spy: Option<Spy<'a>>,
+    mistake: Option<Error>,
+}
+
+impl<'a> Solutions<'a> {
+    pub(super) fn new(solver: &'a mut Solver) -> Self {
+        Self { solver, spy: None, mistake: None }
+    }
+
+    /// Tells `observer` what the search does with `vars`. Call this before taking a solution. An
+    /// observed search runs on the calling thread.
+    ///
+    /// ```
+    /// use ferz_csp::{Model, Observer, all_different};
+    ///
+    /// struct Failures(u64);
+    ///
+    /// impl Observer for Failures {
+    ///     fn failed(&mut self) {
+    ///         self.0 += 1;
+    ///     }
+    /// }
+    ///
+    /// let mut model = Model::new();
+    /// let [a, b, c] = model.int_array(0..2);
+    /// model.post(a.ne(b) & b.ne(c) & a.ne(c));
+    ///
+    /// let mut failures = Failures(0);
+    /// let mut solver = model.solver()?;
+    /// assert_eq!(solver.solutions().observe([a, b, c], &mut failures).count(), 0);
+    /// assert_eq!(failures.0, 2);
+    /// # Ok::<(), ferz_csp::Error>(())
+    /// ```
+    pub fn observe(
+        mut self,
+        vars: impl IntoIterator<Item: Into<IntVar>>,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        let vars: Vec<IntVar> = vars.into_iter().map(Into::into).collect();
+        match self.solver.bindings.views(&vars) {
+            Ok(views) => self.spy = Some(Spy::new(observer, views)),
+            Err(mistake) => self.mistake = Some(mistake),
+        }
+        self
+    }
+
+    /// The effort so far. That of other threads is added when the search ends.
+    pub fn statistics(&self) -> Statistics {
+        self.solver.statistics()
+    }
+}
+
+impl Iterator for Solutions<'_> {
+    type Item = Result<Solution, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if let Some(mistake) = self.mistake.take() {
+            self.solver.run.end();
+            return Some(Err(mistake));
+        }
+        let found = self.solver.advance(self.spy.as_mut()).transpose();
+        if let (Some(spy), Some(Ok(solution))) = (&mut self.spy, &found) {
+            spy.observer.solved(solution);
+        }
+        found
+    }
+}
+
+impl FusedIterator for Solutions<'_> {}
+
+/// Stops the search's threads.
+impl Drop for Solutions<'_> {
+    fn drop(&mut self) {
+        self.solver.run.end();
+    }
+}
+
+impl fmt::Debug for Solutions<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Solutions").field(&self.solver).finish()
+    }
+}
+
+/// Like [`Solutions`], but it owns its solver; see [`Solver::into_solutions`].
+#[derive(Debug)]
+#[must_use = "a search does nothing until it is iterated"]
+pub struct IntoSolutions(pub(super) Solver);
+
+impl IntoSolutions {
+    /// The effort so far. That of other threads is added when the search ends.
+    pub fn statistics(&self) -> Statistics {
+        self.0.statistics()
+    }
+}
+
+impl Iterator for IntoSolutions {
+    type Item = Result<Solution, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.advance(None).transpose()
+    }
+}
+
+impl FusedIterator for IntoSolutions {}

@@ -1,0 +1,283 @@
+//! The solver: a compiled model, its settings, and the searches that it offers.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::branching::Stage;
+use super::observer::Spy;
+use super::run::{Context, Goal, Run};
+use super::shards::MAX_SHARDS;
+use super::{Branching, IntoSolutions, Restarts, Solution, Solutions, Statistics};
+use crate::propagate::{Budget, Engine, Halt};
+use crate::store::Bindings;
+use crate::{Cancel, Error, Fact, IntVar};
+
+const MAX_THREADS: usize = 4096;
+
+/// A compiled model, from [`Model::solver`](crate::Model::solver). It can search any number of
+/// times, and its settings last until they are changed.
+///
+/// Every search returns `Ok` only if its answer is final. One that a limit stops returns
+/// [`Error::Stopped`], with what it had found.
+///
+/// ```
+/// use std::time::Duration;
+/// use ferz_csp::{Branching, Model, all_different, sum};
+///
+/// let mut model = Model::new();
+/// let digits = model.int_vars(3, 0..10);
+/// model.post(all_different(&digits));
+/// let total = model.define(sum(&digits));
+///
+/// let mut solver = model.solver()?;
+/// solver.branch(Branching::first_fail(&digits)).time_limit(Duration::from_secs(60));
+/// assert_eq!(solver.count()?, 720);
+/// assert_eq!(solver.maximize(total)?.map(|best| best.value(total)), Some(24));
+/// assert_eq!(solver.assume([total.is(3)]).count()?, 6);
+/// # Ok::<(), ferz_csp::Error>(())
+/// ```
+pub struct Solver {
+    root: Root,
+    pub(super) bindings: Arc<Bindings>,
+    settings: Settings,
+    pub(super) run: Run,
+}
+
+/// The engine at level 0, where what is pruned stays pruned for every search.
+pub(super) struct Root {
+    /// Absent once the model is known to have no solution.
+    pub engine: Option<Engine>,
+    is_propagated: bool,
+}
+
+impl Root {
+    /// The engine at its first fixpoint. Reaching that is part of the first search, since it may
+    /// take long.
+    pub(super) fn prepare(&mut self, budget: Budget) -> Result<Option<&mut Engine>, Error> {
+        let Some(engine) = &mut self.engine else { return Ok(None) };
+        engine.backtrack(0);
+        engine.budget = budget;
+        engine.propagations = 0;
+        if !self.is_propagated {
+            engine.wake_all();
+            match engine.propagate() {
+                Ok(()) => self.is_propagated = true,
+                Err(Halt::Conflict) => self.engine = None,
+                Err(Halt::Interrupted) => return Err(engine.take_interruption()),
+            }
+        }
+        Ok(self.engine.as_mut())
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Settings {
+    pub branching: Branching,
+    pub restarts: Option<Restarts>,
+    pub seed: u64,
+    pub threads: Option<usize>,
+    pub time_limit: Option<Duration>,
+    pub node_limit: Option<u64>,
+    pub solution_limit: Option<u64>,
+    pub cancel: Option<Cancel>,
+    pub assumptions: Vec<Fact>,
+    pub projection: Option<Vec<IntVar>>,
+    pub shard: Option<(usize, usize)>,
+}
+
+impl Settings {
+    /// Reports a mistake even if the search would end before it mattered.
+    pub(super) fn check(&self, bindings: &Bindings) -> Result<(), Error> {
+        let branched = self.branching.stages.iter().flat_map(|stage| match stage {
+            Stage::Vars(vars, ..) => &vars[..],
+            Stage::Custom(_) => &[],
+        });
+        let assumed = self.assumptions.iter().map(|fact| &fact.var);
+        let mut vars = branched.chain(assumed).chain(self.projection.iter().flatten());
+        vars.try_for_each(|&var| bindings.view(var).map(drop))?;
+        match self.shard {
+            Some((index, count)) if index >= count => Err(Error::InvalidShard { index, count }),
+            Some((_, count)) if count > MAX_SHARDS => {
+                Err(Error::TooLarge { what: "shards", limit: MAX_SHARDS })
+            }
+            _ if self.threads > Some(MAX_THREADS) => {
+                Err(Error::TooLarge { what: "threads", limit: MAX_THREADS })
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn thread_count(&self) -> usize {
+        match self.threads {
+            Some(0) => std::thread::available_parallelism().map_or(1, Into::into),
+            chosen => chosen.unwrap_or(1),
+        }
+    }
+}
+
+/// # Settings
+impl Solver {
+    /// Sets the order of search. The default adapts to the failures that it meets.
+    pub fn branch(&mut self, branching: Branching) -> &mut Self {
+        self.settings.branching = branching;
+        self
+    }
+
+    /// Sets when to restart. By default only the default branching does.
+    pub fn restarts(&mut self, restarts: Restarts) -> &mut Self {
+        self.settings.restarts = Some(restarts);
+        self
+    }
+
+    /// Seeds the random choices. On one thread, the same model, settings and seed give the same run.
+    pub fn seed(&mut self, seed: u64) -> &mut Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Searches on up to 4,096 threads; 0 means one for each core, and the default is 1. Threads
+    /// change the order of solutions, but not the solutions or the optimum.
+    pub fn threads(&mut self, count: usize) -> &mut Self {
+        self.settings.threads = Some(count);
+        self
+    }
+
+    /// Stops each search after this long, even in the middle of propagating. `None` lifts it.
+    pub fn time_limit(&mut self, limit: impl Into<Option<Duration>>) -> &mut Self {
+        self.settings.time_limit = limit.into();
+        self
+    }
+
+    /// Stops each search after about this many nodes. `None` lifts it.
+    pub fn node_limit(&mut self, limit: impl Into<Option<u64>>) -> &mut Self {
+        self.settings.node_limit = limit.into();
+        self
+    }
+
+    /// Stops each search after this many solutions, without looking for another. `None` lifts it.
+    pub fn solution_limit(&mut self, limit: impl Into<Option<u64>>) -> &mut Self {
+        self.settings.solution_limit = limit.into();
+        self
+    }
+
+    /// Stops every search once `cancel` is cancelled.
+    pub fn cancel_with(&mut self, cancel: &Cancel) -> &mut Self {
+        self.settings.cancel = Some(cancel.clone());
+        self
+    }
+
+    /// Searches only where `facts` are true, in place of the last assumptions. This costs far less
+    /// than compiling another model.
+    pub fn assume(&mut self, facts: impl IntoIterator<Item: Into<Fact>>) -> &mut Self {
+        self.settings.assumptions.clear();
+        self.settings.assumptions.extend(facts.into_iter().map(Into::into));
+        self
+    }
+
+    /// Drops the assumptions.
+    pub fn assume_nothing(&mut self) -> &mut Self {
+        self.settings.assumptions.clear();
+        self
+    }
+
+    /// Lists and counts only solutions that differ in `vars`. Those are branched on before the
+    /// others, so no solution needs to be remembered.
+    pub fn project(&mut self, vars: impl IntoIterator<Item: Into<IntVar>>) -> &mut Self {
+        self.settings.projection = Some(vars.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Searches only share `index`, counted from 0, of up to 100,000. The shares of one release
+    /// with the same model, goal and settings have every solution exactly once, whatever their
+    /// threads. Answers are about the share: add up the counts, or take the best of the optima.
+    pub fn shard(&mut self, index: usize, count: usize) -> &mut Self {
+        self.settings.shard = (index, count).ne(&(0, 1)).then_some((index, count));
+        self
+    }
+}
+
+/// # Searches
+///
+/// Each fails with [`Error::Stopped`] at a limit, or with a mistake in the settings or in a hook.
+impl Solver {
+    pub(crate) fn new(engine: Option<Engine>, bindings: Arc<Bindings>) -> Self {
+        let root = Root { engine, is_propagated: false };
+        Self { root, bindings, settings: Settings::default(), run: Run::new(None) }
+    }
+
+    /// A solution, or `None` if there is none.
+    pub fn solve(&mut self) -> Result<Option<Solution>, Error> {
+        self.search(Goal::First).next().transpose()
+    }
+
+    /// Every solution, one at a time.
+    pub fn solutions(&mut self) -> Solutions<'_> {
+        self.search(Goal::List)
+    }
+
+    /// Every solution, from an iterator that can be stored or returned.
+    pub fn into_solutions(mut self) -> IntoSolutions {
+        self.run = Run::new(Some(Goal::List));
+        IntoSolutions(self)
+    }
+
+    /// The number of solutions, found in constant memory.
+    pub fn count(&mut self) -> Result<u64, Error> {
+        self.search(Goal::Count).next().transpose()?;
+        Ok(self.statistics().solutions)
+    }
+
+    /// A solution with the least `objective`, or `None` if there is no solution.
+    pub fn minimize(&mut self, objective: IntVar) -> Result<Option<Solution>, Error> {
+        self.minimizing(objective).last().transpose()
+    }
+
+    /// A solution with the greatest `objective`, or `None` if there is no solution.
+    pub fn maximize(&mut self, objective: IntVar) -> Result<Option<Solution>, Error> {
+        self.minimize(-objective)
+    }
+
+    /// Solutions with ever less `objective`. Unless an error follows it, the last is optimal.
+    pub fn minimizing(&mut self, objective: IntVar) -> Solutions<'_> {
+        self.search(Goal::Minimize(objective))
+    }
+
+    /// Solutions with ever greater `objective`. Unless an error follows it, the last is optimal.
+    pub fn maximizing(&mut self, objective: IntVar) -> Solutions<'_> {
+        self.minimizing(-objective)
+    }
+
+    /// The effort of the last search.
+    pub fn statistics(&self) -> Statistics {
+        self.run.statistics()
+    }
+
+    /// The engine at its first fixpoint, with its bindings, unless there is no solution.
+    pub(crate) fn open(&mut self) -> Result<Option<(&mut Engine, &Bindings)>, Error> {
+        Ok(self.root.prepare(Budget::default())?.map(|engine| (engine, &*self.bindings)))
+    }
+
+    fn search(&mut self, goal: Goal) -> Solutions<'_> {
+        self.run = Run::new(Some(goal));
+        Solutions::new(self)
+    }
+
+    pub(super) fn advance(&mut self, spy: Option<&mut Spy>) -> Result<Option<Solution>, Error> {
+        self.run.next(Context {
+            root: &mut self.root,
+            bindings: &self.bindings,
+            settings: &self.settings,
+            spy,
+        })
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("settings", &self.settings)
+            .field("statistics", &self.statistics())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,150 @@
+//! The values removed from inside a domain that is wider than a word.
+
+use fixedbitset::FixedBitSet;
+
+use super::bits_between;
+
+/// A domain whose values span at most this many keeps its holes in a bitset.
+pub(super) const BITSET_SPAN: i64 = 4096;
+
+const BLOCK: usize = usize::BITS as usize;
+
+/// Holes stay recorded when a bound passes them, so moving a bound changes nothing here.
+#[derive(Clone, Debug)]
+pub(super) enum Holes {
+    Bitset(FixedBitSet),
+    /// Sorted and disjoint. Neighbours are not merged, so that an insertion is easy to undo.
+    Ranges(Vec<(i64, i64)>),
+}
+
+impl Holes {
+    /// No holes yet among the values `0..=max`.
+    pub(super) fn new(max: i64) -> Self {
+        if max < BITSET_SPAN {
+            Self::Bitset(FixedBitSet::with_capacity(max as usize + 1))
+        } else {
+            Self::Ranges(Vec::new())
+        }
+    }
+
+    #[inline]
+    pub(super) fn contains(&self, value: i64) -> bool {
+        match self {
+            Self::Bitset(bits) => bits.contains(value as usize),
+            Self::Ranges(ranges) => from(ranges, value).first().is_some_and(|hole| hole.0 <= value),
+        }
+    }
+
+    /// Adds `low..=high`, none of which is a hole yet.
+    #[inline]
+    pub(super) fn insert(&mut self, low: i64, high: i64) {
+        match self {
+            Self::Bitset(bits) if low == high => bits.insert(low as usize),
+            Self::Bitset(bits) => bits.insert_range(low as usize..high as usize + 1),
+            Self::Ranges(ranges) => {
+                ranges.insert(ranges.partition_point(|hole| hole.1 < low), (low, high));
+            }
+        }
+    }
+
+    /// Undoes the insertion of `value` alone.
+    #[inline]
+    pub(super) fn fill(&mut self, value: i64) {
+        match self {
+            Self::Bitset(bits) => bits.remove(value as usize),
+            Self::Ranges(ranges) => {
+                ranges.remove(ranges.partition_point(|hole| hole.1 < value));
+            }
+        }
+    }
+
+    /// The number of holes in `low..=high`.
+    pub(super) fn count(&self, low: i64, high: i64) -> u64 {
+        match self {
+            Self::Bitset(bits) => bits.count_ones(low as usize..high as usize + 1) as u64,
+            Self::Ranges(ranges) => {
+                overlaps(ranges, low, high).map(|(low, high)| (high - low) as u64 + 1).sum()
+            }
+        }
+    }
+
+    /// The first value from `value` upwards that is no hole. There must be one.
+    pub(super) fn skip_up(&self, mut value: i64) -> i64 {
+        match self {
+            Self::Bitset(bits) => loop {
+                let (block, bit) = (value as usize / BLOCK, value as usize % BLOCK);
+                let run = (bits.as_slice()[block] >> bit).trailing_ones() as usize;
+                value += run as i64;
+                if bit + run < BLOCK {
+                    return value;
+                }
+            },
+            Self::Ranges(ranges) => {
+                for &(low, high) in from(ranges, value) {
+                    if low > value {
+                        break;
+                    }
+                    value = high + 1;
+                }
+                value
+            }
+        }
+    }
+
+    /// The first value from `value` downwards that is no hole. There must be one.
+    pub(super) fn skip_down(&self, mut value: i64) -> i64 {
+        match self {
+            Self::Bitset(bits) => loop {
+                let (block, bit) = (value as usize / BLOCK, value as usize % BLOCK);
+                let run = (bits.as_slice()[block] << (BLOCK - 1 - bit)).leading_ones() as usize;
+                value -= run as i64;
+                if run <= bit {
+                    return value;
+                }
+            },
+            Self::Ranges(ranges) => {
+                let below = &ranges[..ranges.partition_point(|hole| hole.0 <= value)];
+                for &(low, high) in below.iter().rev() {
+                    if high < value {
+                        break;
+                    }
+                    value = low - 1;
+                }
+                value
+            }
+        }
+    }
+
+    /// The first hole in `low..=high`.
+    pub(super) fn first(&self, low: i64, high: i64) -> Option<i64> {
+        match self {
+            Self::Bitset(_) => (low..=high).find(|&value| self.contains(value)),
+            Self::Ranges(ranges) => overlaps(ranges, low, high).next().map(|hole| hole.0),
+        }
+    }
+
+    /// A bit for each hole among the 64 values from `start`, which is above -64.
+    pub(super) fn window(&self, start: i64) -> u64 {
+        match self {
+            Self::Bitset(bits) => {
+                let first = start.max(0) as usize;
+                let blocks = bits.as_slice().iter().skip(first / BLOCK).take(128 / BLOCK);
+                let joined = blocks.rev().fold(0, |high, &low| high << BLOCK | low as u128);
+                ((joined >> (first % BLOCK)) as u64) << (first as i64 - start)
+            }
+            Self::Ranges(ranges) => overlaps(ranges, start, start + 63)
+                .fold(0, |bits, (low, high)| bits | bits_between(low - start, high - start)),
+        }
+    }
+}
+
+/// The ranges that end at `value` or later.
+fn from(ranges: &[(i64, i64)], value: i64) -> &[(i64, i64)] {
+    &ranges[ranges.partition_point(|hole| hole.1 < value)..]
+}
+
+/// The parts of `ranges` within `low..=high`.
+fn overlaps(ranges: &[(i64, i64)], low: i64, high: i64) -> impl Iterator<Item = (i64, i64)> {
+    let touching = from(ranges, low).iter().take_while(move |hole| hole.0 <= high);
+    touching.map(move |hole| (hole.0.max(low), hole.1.min(high)))
+}

@@ -1,0 +1,283 @@
+//! Removing values.
+//!
+//! Each pruning takes its reason as a closure, which runs only if the pruning changes something
+//! while the search is learning. So a propagator is written once, and plain search pays one
+//! predictable branch for it.
+
+use super::holes::Holes;
+use super::read::shift;
+use super::{Atom, Reason, Side, Slot, State, Test, Var, View, Why, ones};
+
+/// The constraints cannot be satisfied with the values that are left.
+///
+/// Pass it on with `?`. Only the [`Store`](crate::Store) makes one, so it always knows the cause.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Conflict(pub(crate) ());
+
+pub(crate) type Outcome<T = ()> = Result<T, Conflict>;
+
+impl State {
+    #[inline]
+    pub(crate) fn set_min(&mut self, view: View, min: i64, why: impl FnOnce(&mut Why)) -> Outcome {
+        if min <= self.min(view) {
+            return Ok(());
+        }
+        self.raise(view.side, view.at_least(min).value, why)
+    }
+
+    #[inline]
+    pub(crate) fn set_max(&mut self, view: View, max: i64, why: impl FnOnce(&mut Why)) -> Outcome {
+        self.set_min(-view, -max, why)
+    }
+
+    #[inline]
+    pub(crate) fn fix(&mut self, view: View, value: i64, why: impl FnOnce(&mut Why)) -> Outcome {
+        self.enforce(view.is(value), why)
+    }
+
+    #[inline]
+    pub(crate) fn remove(&mut self, view: View, value: i64, why: impl FnOnce(&mut Why)) -> Outcome {
+        self.enforce(view.is_not(value), why)
+    }
+
+    /// Raises the lower bound of `side` to `bound`, which is above it.
+    #[inline]
+    pub(crate) fn raise(&mut self, side: Side, bound: i64, why: impl FnOnce(&mut Why)) -> Outcome {
+        if self.is_logging() {
+            let reason = self.reason(why);
+            return self.apply_logged(side.at_least(bound), reason);
+        }
+        self.apply_bound(side, bound)
+    }
+
+    /// Makes `atom` true.
+    #[inline]
+    pub(crate) fn enforce(&mut self, atom: Atom, why: impl FnOnce(&mut Why)) -> Outcome {
+        if self.holds(atom) {
+            return Ok(());
+        }
+        if self.is_logging() {
+            let reason = self.reason(why);
+            return self.apply_logged(atom, reason);
+        }
+        self.apply(atom)
+    }
+
+    /// Makes `atom` true, for a reason that is no propagator's.
+    #[inline]
+    pub(crate) fn assert(&mut self, atom: Atom, reason: Reason) -> Outcome {
+        if self.holds(atom) {
+            Ok(())
+        } else if self.is_logging() {
+            self.apply_logged(atom, reason)
+        } else {
+            self.apply(atom)
+        }
+    }
+
+    /// Reports that the atoms that `why` cites cannot all be true.
+    #[inline]
+    pub(crate) fn fail<T>(&mut self, why: impl FnOnce(&mut Why)) -> Outcome<T> {
+        if self.is_logging() {
+            self.log.conflict = Some((Atom::FALSE, self.reason(why)));
+        }
+        Err(Conflict(()))
+    }
+
+    /// Removes `base + i` for each bit `i` of `unwanted`, all for the same reason.
+    #[inline]
+    pub(crate) fn remove_window(
+        &mut self,
+        view: View,
+        base: i64,
+        unwanted: u64,
+        why: impl FnOnce(&mut Why),
+    ) -> Outcome {
+        let slot = self.slot(view.var());
+        if slot.is_word() && view.scale == 1 && !view.side.is_negated() && !self.is_logging() {
+            let kept = slot.bits & !shift(unwanted, base - view.offset);
+            return if kept == slot.bits { Ok(()) } else { self.apply_word(view.var(), kept) };
+        }
+        let present = unwanted & self.window(view, base);
+        if present == 0 {
+            return Ok(());
+        }
+        let reason = if self.is_logging() { self.reason(why) } else { Reason::Decision };
+        ones(present).try_for_each(|bit| self.assert(view.is_not(base + bit as i64), reason))
+    }
+
+    /// Removes the values of `view` that `keep` rejects. `why` is told which value it explains.
+    #[inline]
+    pub(crate) fn retain(
+        &mut self,
+        view: View,
+        mut keep: impl FnMut(&Self, i64) -> bool,
+        why: impl Fn(&mut Why, i64),
+    ) -> Outcome {
+        let mut next = Some(self.min(view));
+        while let Some(value) = next {
+            if !keep(self, value) {
+                self.remove(view, value, |reason| why(reason, value))?;
+            }
+            next = self.next_value(view, value + 1);
+        }
+        Ok(())
+    }
+
+    /// Leaves each of the word domains `targets` only the values in its mask, because `source`
+    /// is fixed. Returns a variable that has no value left.
+    #[inline]
+    pub(crate) fn keep_masks(
+        &mut self,
+        source: Var,
+        targets: &[Var],
+        masks: &[u64],
+    ) -> Result<(), Var> {
+        for (targets, masks) in targets.chunks(64).zip(masks.chunks(64)) {
+            // Finding the changes first costs one mispredicted branch, not one for each target.
+            let (mut changed, mut emptied) = (0, false);
+            for (&target, &mask) in targets.iter().zip(masks).rev() {
+                let bits = self.slot(target).bits;
+                changed = changed << 1 | u64::from(bits & mask != bits);
+                emptied |= bits & mask == 0;
+            }
+            if emptied || self.is_logging() {
+                self.keep_masks_with_reasons(source, targets, masks, changed)?;
+                continue;
+            }
+            for position in ones(changed) {
+                let target = targets[position];
+                self.write_word(target, self.slot(target).bits & masks[position]);
+            }
+        }
+        Ok(())
+    }
+
+    fn keep_masks_with_reasons(
+        &mut self,
+        source: Var,
+        targets: &[Var],
+        masks: &[u64],
+        changed: u64,
+    ) -> Result<(), Var> {
+        if !self.is_logging() {
+            let is_emptied =
+                |&position: &usize| self.slot(targets[position]).bits & masks[position] == 0;
+            return ones(changed)
+                .find(is_emptied)
+                .map_or(Ok(()), |position| Err(targets[position]));
+        }
+        for (target, mask) in ones(changed).map(|position| (targets[position], masks[position])) {
+            for value in ones(self.slot(target).bits & !mask) {
+                self.assert(target.is_not(value as i64), Reason::Fixed(source))
+                    .map_err(|_| target)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes `atom` true, which it is not yet.
+    #[inline]
+    pub(super) fn apply(&mut self, atom: Atom) -> Outcome {
+        match atom.test {
+            Test::AtLeast => self.apply_bound(atom.side, atom.value),
+            Test::Is => self.apply_value(atom.var(), atom.value),
+            Test::IsNot => self.apply_removal(atom.var(), atom.value),
+        }
+    }
+
+    fn apply_bound(&mut self, side: Side, bound: i64) -> Outcome {
+        let slot = self.slot(side.var());
+        debug_assert!(bound > slot.lower(side));
+        if bound > -slot.lower(-side) {
+            return Err(Conflict(()));
+        }
+        if slot.is_word() {
+            let kept = if side.is_negated() { u64::MAX >> (63 + bound) } else { u64::MAX << bound };
+            self.write_word(side.var(), slot.bits & kept);
+        } else if let Some(holes) = self.holes_in(slot) {
+            let bound = self.skip_holes(side, bound);
+            let (from, to) = (side.orient(slot.lower(side)), side.orient(bound));
+            let passed = holes.count(from.min(to), from.max(to));
+            let slot = self.save(side.var());
+            slot.lower[side.parity()] = bound;
+            slot.bits -= passed;
+        } else {
+            self.save(side.var()).lower[side.parity()] = bound;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn apply_value(&mut self, var: Var, value: i64) -> Outcome {
+        if !self.var_contains(var, value) {
+            return Err(Conflict(()));
+        }
+        if self.slot(var).is_word() {
+            self.write_word(var, 1 << value);
+        } else {
+            let slot = self.save(var);
+            slot.lower = [value, -value];
+            slot.bits = 0;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn apply_removal(&mut self, var: Var, value: i64) -> Outcome {
+        let slot = self.slot(var);
+        if slot.is_word() {
+            self.apply_word(var, slot.bits & !(1 << value))
+        } else {
+            self.apply_wide_removal(var, value)
+        }
+    }
+
+    fn apply_wide_removal(&mut self, var: Var, value: i64) -> Outcome {
+        let slot = self.slot(var);
+        if value == slot.min() {
+            return self.apply_bound(var.side(), value + 1);
+        }
+        if value == slot.max() {
+            return self.apply_bound(-var.side(), 1 - value);
+        }
+        self.save(var).bits += 1;
+        let holes = &mut self.holes[var.index()];
+        holes
+            .get_or_insert_with(|| Box::new(Holes::new(self.spans[var.index()])))
+            .insert(value, value);
+        self.hole_trail.push((var, value));
+        Ok(())
+    }
+
+    #[inline]
+    fn apply_word(&mut self, var: Var, bits: u64) -> Outcome {
+        if bits == 0 {
+            return Err(Conflict(()));
+        }
+        self.write_word(var, bits);
+        Ok(())
+    }
+
+    /// Narrows a word domain to `bits`, which are fewer than it has, and at least one.
+    #[inline]
+    fn write_word(&mut self, var: Var, bits: u64) {
+        let slot = self.save(var);
+        slot.set_word(bits);
+        let applies_masks = slot.is_fused() & (bits & (bits - 1) == 0);
+        self.newly_fixed.push_if(applies_masks, var);
+    }
+
+    /// Prepares a change to the domain of `var`.
+    #[inline]
+    fn save(&mut self, var: Var) -> &mut Slot {
+        let slot = &mut self.slots[var.index()];
+        self.trail.push_if(slot.saved_at <= self.announced, *slot);
+        slot.saved_at = std::hint::select_unpredictable(
+            slot.saved_at <= self.announced,
+            self.trail.len() as u32,
+            slot.saved_at,
+        );
+        slot
+    }
+}

@@ -1,0 +1,256 @@
+//! Everything that backtracking undoes, and the trails that undo it.
+
+use fixedbitset::FixedBitSet;
+
+use super::holes::Holes;
+use super::log::Log;
+use super::stack::Stack;
+use super::{Domain, Slot, Var, View};
+
+/// A reversible word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cell(u32);
+
+impl Cell {
+    /// The cell `steps` further in a block from [`State::new_cells`].
+    #[inline]
+    pub(crate) fn nth(self, steps: usize) -> Self {
+        Self(self.0 + steps as u32)
+    }
+}
+
+/// The lengths of the trails when a level was opened.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    slots: u32,
+    cells: u32,
+    holes: u32,
+}
+
+/// The domains and the reversible words of one search.
+///
+/// The trail of slots is also the queue of events: an entry that has not been announced yet
+/// holds the domain as the propagators last saw it, and further changes need no new entry.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct State {
+    pub(super) slots: Vec<Slot>,
+    pub(super) trail: Stack<Slot>,
+    /// How much of `trail` has been announced.
+    pub(super) announced: u32,
+    /// The greatest value that each variable ever had.
+    pub(super) spans: Vec<i64>,
+    pub(super) holes: Vec<Option<Box<Holes>>>,
+    pub(super) hole_trail: Vec<(Var, i64)>,
+    announced_holes: usize,
+    /// Fused variables that are fixed, and whose masks are still to be applied.
+    pub(super) newly_fixed: Stack<Var>,
+    cells: Vec<i64>,
+    cell_trail: Vec<(Cell, i64)>,
+    marks: Vec<Mark>,
+    /// How much of `trail` was there at the last [`Self::drain_changes`].
+    drained: usize,
+    /// The variables of drained entries that are gone from the trail.
+    undrained: Vec<Var>,
+    pub(super) log: Log,
+}
+
+impl State {
+    pub(crate) fn new() -> Self {
+        let mut state = Self::default();
+        state.new_var(&Domain::from(0..=0));
+        state
+    }
+
+    /// Adds a variable with the given values, of which there is at least one.
+    pub(crate) fn new_var(&mut self, domain: &Domain) -> View {
+        let (base, max) = domain.bounds().expect("an empty domain gets no variable");
+        let var = Var(self.slots.len() as u32);
+        let mut slot = Slot::new(var, max - base);
+        let mut holes = None;
+        for (low, high) in domain.gaps().map(|(low, high)| (low - base, high - base)) {
+            if slot.is_word() {
+                slot.bits &= !super::bits_between(low, high);
+            } else {
+                holes.get_or_insert_with(|| Box::new(Holes::new(max - base))).insert(low, high);
+                slot.bits += (high - low) as u64 + 1;
+            }
+        }
+        self.slots.push(slot);
+        self.spans.push(max - base);
+        self.holes.push(holes);
+        View::from(var) + base
+    }
+
+    pub(crate) fn var_count(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Every variable but [`Var::ZERO`].
+    pub(crate) fn vars(&self) -> impl Iterator<Item = Var> + use<> {
+        (1..self.slots.len() as u32).map(Var)
+    }
+
+    /// Has `var` reported by [`Self::next_fixed`] whenever it becomes fixed.
+    pub(crate) fn mark_fused(&mut self, var: Var) {
+        let slot = &mut self.slots[var.index()];
+        slot.mark_fused();
+        self.newly_fixed.push_if(slot.is_fixed(), var);
+    }
+
+    #[inline]
+    pub(crate) fn next_fixed(&mut self) -> Option<Var> {
+        self.newly_fixed.pop()
+    }
+
+    /// Adds a block of reversible words, and returns the first.
+    pub(crate) fn new_cells(&mut self, initial: impl IntoIterator<Item = i64>) -> Cell {
+        let first = Cell(self.cells.len() as u32);
+        self.cells.extend(initial);
+        first
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, cell: Cell) -> i64 {
+        self.cells[cell.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, cell: Cell, value: i64) {
+        let old = std::mem::replace(&mut self.cells[cell.0 as usize], value);
+        self.cell_trail.push((cell, old));
+    }
+
+    /// Like [`Self::set`], for a value that is often the same.
+    #[inline]
+    pub(crate) fn update(&mut self, cell: Cell, value: i64) {
+        if self.get(cell) != value {
+            self.set(cell, value);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self, first: Cell, len: usize) -> &[i64] {
+        &self.cells[first.0 as usize..][..len]
+    }
+
+    /// The next change that has not been announced, as the domain before it.
+    #[inline]
+    pub(crate) fn next_change(&mut self) -> Option<Slot> {
+        let before = *self.trail.get(self.announced as usize)?;
+        self.announced += 1;
+        Some(before)
+    }
+
+    /// The next hole in a wide domain that has not been announced.
+    #[inline]
+    pub(crate) fn next_hole(&mut self) -> Option<(Var, i64)> {
+        let hole = *self.hole_trail.get(self.announced_holes)?;
+        self.announced_holes += 1;
+        Some(hole)
+    }
+
+    /// Treats every change as announced.
+    #[inline]
+    pub(crate) fn skip_changes(&mut self) {
+        self.announced = self.trail.len() as u32;
+        self.announced_holes = self.hole_trail.len();
+    }
+
+    /// Visits at least every variable whose domain differs from that at the last call. There
+    /// must be no change left to announce.
+    pub(crate) fn drain_changes(&mut self, mut visit: impl FnMut(&Self, Var)) {
+        let changed = self.trail[self.drained..].iter().map(Slot::var);
+        self.undrained.iter().copied().chain(changed).for_each(|var| visit(self, var));
+        self.undrained.clear();
+        self.drained = self.trail.len();
+    }
+
+    /// Notes the variables of the drained entries from `start` on, before those are dropped.
+    #[inline]
+    fn undrain(&mut self, start: usize) {
+        if self.drained > start {
+            self.undrained.extend(self.trail[start..self.drained].iter().map(Slot::var));
+            self.drained = start;
+        }
+    }
+
+    /// All that backtracking must restore.
+    pub(crate) fn snapshot(&self) -> (Vec<(Domain, u64)>, Vec<i64>) {
+        (
+            self.vars().map(|var| (self.domain(var), self.slot(var).size())).collect(),
+            self.cells.clone(),
+        )
+    }
+
+    /// The number of open levels.
+    #[inline]
+    pub(crate) fn level(&self) -> usize {
+        self.marks.len()
+    }
+
+    /// Opens a level. There must be no change left to announce.
+    #[inline]
+    pub(crate) fn push_level(&mut self) {
+        debug_assert_eq!(self.announced as usize, self.trail.len());
+        self.marks.push(Mark {
+            slots: self.trail.len() as u32,
+            cells: self.cell_trail.len() as u32,
+            holes: self.hole_trail.len() as u32,
+        });
+        self.log.push_level();
+    }
+
+    /// Undoes every level above `level`, of which there is at least one.
+    #[inline]
+    pub(crate) fn backtrack(&mut self, level: usize) {
+        let mark = self.marks[level];
+        self.log.pop_levels(self.marks.len() - level);
+        self.marks.truncate(level);
+        self.undrain(mark.slots as usize);
+        for before in self.trail[mark.slots as usize..].iter().rev() {
+            self.slots[before.var().index()] = *before;
+        }
+        self.trail.truncate(mark.slots as usize);
+        for &(cell, before) in self.cell_trail[mark.cells as usize..].iter().rev() {
+            self.cells[cell.0 as usize] = before;
+        }
+        self.cell_trail.truncate(mark.cells as usize);
+        for &(var, value) in &self.hole_trail[mark.holes as usize..] {
+            if let Some(holes) = &mut self.holes[var.index()] {
+                holes.fill(value);
+            }
+        }
+        self.hole_trail.truncate(mark.holes as usize);
+        self.newly_fixed.truncate(0);
+        self.skip_changes();
+    }
+
+    /// Keeps memory constant when one level sees very many changes, as in a slow cycle of bounds:
+    /// only a level's first entry for each variable and cell is needed to undo it. There must be
+    /// no change left to announce.
+    pub(crate) fn compact_trails(&mut self) {
+        const SLACK: usize = 1 << 12;
+        let mark = self.marks.last().copied().unwrap_or_default();
+        let (first_slot, first_cell) = (mark.slots as usize, mark.cells as usize);
+        if self.trail.len() - first_slot > 2 * self.slots.len() + SLACK {
+            self.undrain(first_slot);
+            let mut seen = FixedBitSet::with_capacity(self.slots.len());
+            let mut kept = first_slot;
+            for position in first_slot..self.trail.len() {
+                let before = self.trail[position];
+                if !seen.put(before.var().index()) {
+                    self.trail[kept] = before;
+                    kept += 1;
+                    self.slots[before.var().index()].saved_at = kept as u32;
+                }
+            }
+            self.trail.truncate(kept);
+            self.announced = kept as u32;
+        }
+        if self.cell_trail.len() - first_cell > 2 * self.cells.len() + SLACK {
+            let mut seen = FixedBitSet::with_capacity(self.cells.len());
+            let recent = self.cell_trail.split_off(first_cell);
+            self.cell_trail.extend(recent.iter().filter(|(cell, _)| !seen.put(cell.0 as usize)));
+        }
+    }
+}

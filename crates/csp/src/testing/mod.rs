@@ -1,0 +1,225 @@
+//! Checks a constraint against brute force. Every built-in constraint passes this harness, and
+//! your own [`Propagator`](crate::Propagator) can.
+//!
+//! ```
+//! use ferz_csp::testing::Harness;
+//! use ferz_csp::{Consistency, max};
+//!
+//! Harness::new([0..4, 0..4, 0..4])
+//!     .claims(Consistency::Bounds)
+//!     .check(|model, x| model.post(max([x[0], x[1]]).eq(x[2])), |x| x[0].max(x[1]) == x[2])?;
+//! # Ok::<(), ferz_csp::testing::Failure>(())
+//! ```
+//!
+//! It checks that:
+//!
+//! 1. search finds exactly the predicate's solutions, on one thread and on two;
+//! 2. after random decisions no solution is lost, and running everything again prunes nothing;
+//! 3. the claimed consistency holds;
+//! 4. backtracking restores the domains and the reversible values;
+//! 5. every reason held when it was used, and implies its pruning;
+//! 6. all this is so with variables fixed before and after posting, used twice, negated, scaled,
+//!    and stored in each kind of domain;
+//! 7. for a [`Condition`], the negated, reified and half-reified forms agree.
+
+mod dive;
+mod staging;
+
+use std::fmt;
+
+use crate::search::Random;
+use crate::{
+    Branching, Condition, Consistency, Domain, Error, IntVar, Model, Solution, Solver, ValueChoice,
+    VarChoice,
+};
+use staging::{Staged, Staging};
+
+/// The most assignments that brute force will try.
+const MAX_ASSIGNMENTS: u64 = 1 << 20;
+
+/// What a constraint got wrong, and in what setting.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Failure(String);
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The same as `Display`, so that a failed test reads well.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
+fn ensure(is_right: bool, complaint: impl FnOnce() -> String) -> Result<(), Failure> {
+    if is_right { Ok(()) } else { Err(Failure(complaint())) }
+}
+
+type Post<'a> = &'a dyn Fn(&mut Model, &[IntVar]);
+type Predicate<'a> = &'a dyn Fn(&[i64]) -> bool;
+
+/// Small domains on which to check a constraint: at most 2^20 assignments.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Harness {
+    domains: Vec<Domain>,
+    claim: Consistency,
+    seed: u64,
+}
+
+impl Harness {
+    /// A harness with a variable for each of `domains`.
+    pub fn new(domains: impl IntoIterator<Item: Into<Domain>>) -> Self {
+        Self {
+            domains: domains.into_iter().map(Into::into).collect(),
+            claim: Consistency::Default,
+            seed: 0,
+        }
+    }
+
+    /// Also checks that the constraint has this consistency when its variables all differ. Bounds
+    /// are checked where at most 2^20 assignments lie between them.
+    pub fn claims(self, claim: Consistency) -> Self {
+        Self { claim, ..self }
+    }
+
+    /// Seeds the random choices.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Checks that what `post` adds to a model has the solutions for which `holds` is true.
+    ///
+    /// # Errors
+    ///
+    /// The first thing that is wrong.
+    pub fn check(
+        &self,
+        post: impl Fn(&mut Model, &[IntVar]),
+        holds: impl Fn(&[i64]) -> bool,
+    ) -> Result<(), Failure> {
+        ensure(assignments(&self.domains) <= MAX_ASSIGNMENTS, || {
+            format!("more than {MAX_ASSIGNMENTS} assignments to try")
+        })?;
+        let mut random = Random::new(self.seed);
+        Staging::ALL.into_iter().try_for_each(|staging| {
+            let staged = staging.stage(&self.domains, &post, &mut random);
+            self.check_staged(&staged, &holds, &mut random)
+                .map_err(|Failure(wrong)| Failure(format!("{wrong} ({staged})")))
+        })
+    }
+
+    /// Like [`Self::check`] for a condition: posted, negated, reified and half-reified.
+    ///
+    /// # Errors
+    ///
+    /// The first thing that is wrong.
+    pub fn check_condition(
+        &self,
+        condition: impl Fn(&[IntVar]) -> Condition,
+        holds: impl Fn(&[i64]) -> bool,
+    ) -> Result<(), Failure> {
+        let named = |form: &'static str| move |Failure(wrong)| Failure(format!("{form}: {wrong}"));
+        self.check(|model, vars| model.post(condition(vars)), &holds)?;
+        let mut other = self.clone().claims(Consistency::Default);
+        other
+            .check(|model, vars| model.post(!condition(vars)), |values| !holds(values))
+            .map_err(named("negated"))?;
+        other.domains.insert(0, (0..=1).into());
+        let reified = other.check(
+            |model, vars| model.post(vars[0].is(1).iff(condition(&vars[1..]))),
+            |values| (values[0] == 1) == holds(&values[1..]),
+        );
+        reified.map_err(named("reified"))?;
+        let half_reified = other.check(
+            |model, vars| model.post(vars[0].is(1).implies(condition(&vars[1..]))),
+            |values| values[0] != 1 || holds(&values[1..]),
+        );
+        half_reified.map_err(named("half-reified"))
+    }
+
+    fn check_staged(
+        &self,
+        staged: &Staged,
+        holds: Predicate,
+        random: &mut Random,
+    ) -> Result<(), Failure> {
+        let mut solver = match staged.model.solver() {
+            // Another form of a variable can take a result out of range.
+            Err(Error::Overflow) if staged.may_overflow() => return Ok(()),
+            compiled => compiled?,
+        };
+        solver.assume(&staged.assumptions);
+        let mut expected = Vec::new();
+        for_each_assignment(&staged.domains, |values| {
+            if staged.allows(values) && holds(values) {
+                expected.push(values.to_vec());
+            }
+        });
+        let solutions = check_search(&mut solver, &staged.vars, &expected)?;
+        let shuffled = Branching::new(&staged.vars, VarChoice::Random, ValueChoice::Random);
+        check_search(solver.branch(shuffled).seed(random.word()), &staged.vars, &expected)?;
+        if staged.staging == Staging::Plain {
+            check_search(solver.threads(2), &staged.vars, &expected)?;
+        }
+        let claim = if staged.keeps_consistency() { self.claim } else { Consistency::Default };
+        dive::check(&mut solver, staged, &solutions, (claim, holds), random)
+    }
+}
+
+/// Checks that `solver` lists the `expected` values, which are sorted, and returns its solutions.
+fn check_search(
+    solver: &mut Solver,
+    vars: &[IntVar],
+    expected: &[Vec<i64>],
+) -> Result<Vec<Solution>, Failure> {
+    let solutions: Vec<Solution> =
+        solver.solutions().take(2 * expected.len() + 1).collect::<Result<_, _>>()?;
+    let mut found: Vec<Vec<i64>> = solutions.iter().map(|solution| solution.values(vars)).collect();
+    found.sort_unstable();
+    let stray = |list: &[Vec<i64>], other: &[Vec<i64>]| {
+        list.iter().find(|values| other.binary_search(values).is_err()).cloned()
+    };
+    let wrong = stray(&found, expected)
+        .map(|values| format!("search accepts {values:?}, which is no solution"));
+    let repeated = || {
+        found
+            .windows(2)
+            .find(|pair| pair[0] == pair[1])
+            .map(|pair| format!("search finds {:?} twice", pair[0]))
+    };
+    let missed =
+        || stray(expected, &found).map(|values| format!("search misses the solution {values:?}"));
+    wrong
+        .or_else(repeated)
+        .or_else(missed)
+        .map_or(Ok(solutions), |complaint| Err(Failure(complaint)))
+}
+
+fn assignments(domains: &[Domain]) -> u64 {
+    domains.iter().map(Domain::size).fold(1, u64::saturating_mul)
+}
+
+/// Visits every assignment, in lexicographic order.
+fn for_each_assignment(domains: &[Domain], mut visit: impl FnMut(&[i64])) {
+    fn extend(rest: &[Domain], values: &mut Vec<i64>, visit: &mut dyn FnMut(&[i64])) {
+        let Some((domain, rest)) = rest.split_first() else { return visit(values) };
+        for value in domain.values() {
+            values.push(value);
+            extend(rest, values, visit);
+            values.pop();
+        }
+    }
+    extend(domains, &mut Vec::new(), &mut visit);
+}
