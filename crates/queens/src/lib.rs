@@ -19,6 +19,7 @@
 
 mod backtrack;
 mod board;
+mod csp;
 mod error;
 mod instruction_set;
 mod method;

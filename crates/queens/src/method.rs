@@ -15,6 +15,9 @@ pub enum Method {
     Flags,
     /// Textbook backtracking with the attacked squares of a row in three words.
     Bitmask,
+    /// The general constraint engine on the plain model: a variable for each row, and
+    /// `all_different` on the columns and on both diagonals.
+    Csp,
     /// Counts with the bitmask method on a vector of boards at a time, with symmetry and threads.
     /// It lists with the plain bitmask method, on threads.
     Simd,
@@ -34,7 +37,7 @@ pub enum Job {
 
 impl Method {
     /// Every method, from the plainest to the most specialised.
-    pub const ALL: &[Self] = &[Self::Scan, Self::Flags, Self::Bitmask, Self::Simd];
+    pub const ALL: &[Self] = &[Self::Scan, Self::Flags, Self::Bitmask, Self::Csp, Self::Simd];
 
     /// The name, as [`FromStr`] reads it.
     pub fn name(self) -> &'static str {
@@ -42,6 +45,7 @@ impl Method {
             Self::Scan => "scan",
             Self::Flags => "flags",
             Self::Bitmask => "bitmask",
+            Self::Csp => "csp",
             Self::Simd => "simd",
         }
     }
@@ -51,13 +55,16 @@ impl Method {
     pub fn max_size(self, job: Job) -> usize {
         match job {
             Job::Count => 32,
+            Job::Solve if self == Self::Csp => 4096,
             Job::Solve | Job::List => 64,
         }
     }
 
-    pub(crate) fn fastest(job: Job, _size: usize) -> Self {
+    pub(crate) fn fastest(job: Job, size: usize) -> Self {
         match job {
-            Job::Solve => Self::Bitmask,
+            // Compiling a model takes longer than a small search, and far less than a large one.
+            Job::Solve if size < 16 => Self::Bitmask,
+            Job::Solve => Self::Csp,
             Job::List | Job::Count => Self::Simd,
         }
     }

@@ -1,8 +1,10 @@
 //! Watching and cancelling a job from outside.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use ferz_csp::Cancel;
 
 /// Watches a job, during it or afterwards, and can cancel it. Clones share one state.
 ///
@@ -24,7 +26,7 @@ pub struct Monitor(Arc<State>);
 
 #[derive(Debug, Default)]
 struct State {
-    cancelled: AtomicBool,
+    cancel: Cancel,
     nodes: AtomicU64,
     failures: AtomicU64,
     /// The bits of an `f64`. Those of non-negative numbers are ordered as the numbers are.
@@ -46,7 +48,7 @@ impl Monitor {
 
     /// Stops the job that this monitor watches, and any later one.
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.0.cancel.cancel();
     }
 
     /// An estimate of the share of a count that is done, from 0 to 1.
@@ -65,7 +67,11 @@ impl Monitor {
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.0.cancel.is_cancelled()
+    }
+
+    pub(crate) fn cancel_handle(&self) -> &Cancel {
+        &self.0.cancel
     }
 
     pub(crate) fn add(&self, effort: Effort) {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::backtrack::{self, Bitmask, Flags, Scan};
 use crate::run::Run;
-use crate::{Board, Error, InstructionSet, Job, Method, Monitor, Solutions, simd, unique};
+use crate::{Board, Error, InstructionSet, Job, Method, Monitor, Solutions, csp, simd, unique};
 
 /// An n-queens problem and the way to search it.
 ///
@@ -53,7 +53,8 @@ impl Queens {
         Self { method: Some(method), ..self }
     }
 
-    /// Caps the threads of [`Method::Simd`]; the others use one. The default is one for each core.
+    /// Caps the threads of [`Method::Simd`], and of [`Method::Csp`] when it counts; the others use
+    /// one. The default is one for each core.
     /// No answer depends on it.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
@@ -84,6 +85,9 @@ impl Queens {
     /// [`solutions`](Self::solutions) does not.
     pub fn solve(&self) -> Result<Option<Board>, Error> {
         let (method, run) = self.start(Job::Solve)?;
+        if method == Method::Csp {
+            return Ok(csp::solve(&run)?);
+        }
         // Threads would only search beyond the first solution.
         list(method, Run { threads: 1, ..run })?.next().transpose()
     }
@@ -138,6 +142,7 @@ fn list(method: Method, run: Run) -> Result<Solutions, Error> {
         Method::Scan => backtrack::list::<Scan>(run),
         Method::Flags => backtrack::list::<Flags>(run),
         Method::Bitmask => backtrack::list::<Bitmask>(run),
+        Method::Csp => csp::list(run),
         Method::Simd => backtrack::list_on_threads(run)?,
     })
 }
@@ -147,6 +152,7 @@ fn count(method: Method, run: &Run) -> Result<u128, Error> {
         Method::Scan => backtrack::count::<Scan>(run)?,
         Method::Flags => backtrack::count::<Flags>(run)?,
         Method::Bitmask => backtrack::count::<Bitmask>(run)?,
+        Method::Csp => csp::count(run)?,
         Method::Simd => simd::count(run)?,
     };
     run.monitor.raise_progress(1.0);

@@ -32,7 +32,7 @@ impl Filter for Parity {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         for atom in &self.0 {
             let view = View::from(atom.var());
-            if atom.test == Test::AtLeast {
+            if atom.test() == Test::AtLeast {
                 wiring.on_bounds([&view])
             } else {
                 wiring.on_domain([&view])

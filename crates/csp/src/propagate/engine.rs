@@ -21,7 +21,7 @@ pub(crate) enum Halt {
 /// What found the last conflict.
 #[derive(Clone, Copy, Debug)]
 enum Culprit {
-    Masks([Var; 2]),
+    Masks(Var),
     Clause(Literal, Reason),
     Filter(u32),
 }
@@ -104,7 +104,7 @@ impl Engine {
             filters,
             queue: Queue::new(&priorities),
             marks: Vec::new(),
-            culprit: Culprit::Masks([Var::ZERO; 2]),
+            culprit: Culprit::Masks(Var::ZERO),
             interruption: None,
         }
     }
@@ -138,11 +138,15 @@ impl Engine {
     #[inline]
     pub(crate) fn propagate(&mut self) -> Result<(), Halt> {
         loop {
-            if let Err(pair) = self.network.masks.propagate(&mut self.state) {
-                self.culprit = Culprit::Masks(pair);
+            if let Err(var) = self.network.masks.propagate(&mut self.state) {
+                self.culprit = Culprit::Masks(var);
                 return Err(Halt::Conflict);
             }
-            self.announce();
+            if self.network.has_listeners || self.clauses.literals.len() > 0 {
+                self.announce();
+            } else {
+                self.state.skip_changes();
+            }
             if self.clauses.literals.has_news() {
                 if let Err((literal, reason)) = self.clauses.propagate(&mut self.state) {
                     self.culprit = Culprit::Clause(literal, reason);
@@ -163,15 +167,12 @@ impl Engine {
     /// Tells the filters and the literals of the changes since the last call.
     #[inline]
     fn announce(&mut self) {
-        if !self.network.has_listeners && self.clauses.literals.len() == 0 {
-            return self.state.skip_changes();
-        }
-        while let Some(before) = self.state.next_change() {
-            let now = *self.state.slot(before.var());
-            self.network.watches.wake(&before, &now, &mut self.state, &mut self.queue);
-            self.clauses.literals.follow(&before, &now);
+        let watches = &self.network.watches;
+        self.state.announce(|state, before, now| {
+            watches.wake(before, now, state, &mut self.queue);
+            self.clauses.literals.follow(before, now);
             self.budget.spend(1);
-        }
+        });
         while let Some((var, value)) = self.state.next_hole() {
             self.clauses.literals.follow_hole(var, value);
         }
@@ -220,7 +221,9 @@ impl Engine {
     /// Visits the variables of the constraint that found the last conflict.
     pub(crate) fn blame(&self, mut visit: impl FnMut(Var)) {
         match self.culprit {
-            Culprit::Masks(pair) => pair.into_iter().for_each(visit),
+            Culprit::Masks(var) => {
+                self.network.masks.victim(&self.state, var).into_iter().chain([var]).for_each(visit)
+            }
             Culprit::Filter(filter) => {
                 self.network.scopes[filter as usize].iter().copied().for_each(visit)
             }

@@ -94,8 +94,8 @@ impl Wiring<'_> {
 
     /// Wakes the filter when `atom` becomes true.
     pub(crate) fn on_true(&mut self, atom: Atom) {
-        match atom.test {
-            Test::AtLeast => self.on_lower(atom.side),
+        match atom.test() {
+            Test::AtLeast => self.on_lower(atom.side()),
             Test::Is => self.on(atom.var(), Trigger::Fixed),
             Test::IsNot => self.on(atom.var(), Trigger::Domain),
         }

@@ -129,7 +129,7 @@ impl Literals {
     /// truth is unknown.
     pub(crate) fn intern(&mut self, state: &State, atom: Atom) -> Literal {
         let atom = state.canonical(atom);
-        if atom.test == Test::IsNot || atom.side.is_negated() {
+        if atom.test() == Test::IsNot || atom.side().is_negated() {
             return !self.intern(state, !atom);
         }
         self.by_var.resize(state.var_count(), Index::Empty);
@@ -142,7 +142,7 @@ impl Literals {
         }
         let literal = match index {
             Index::Integer(ladders) => {
-                let ladder = &mut ladders[usize::from(atom.test == Test::Is)];
+                let ladder = &mut ladders[usize::from(atom.test() == Test::Is)];
                 ladder.get(atom.value).unwrap_or_else(|| {
                     ladder.insert(atom.value, fresh);
                     fresh

@@ -90,14 +90,14 @@ impl Fusion {
                     let column = draft.column(other.var());
                     for value in ones(values) {
                         if let Some(taken @ 0..64) = other.preimage(own.of_var(value as i64)) {
-                            column[value] &= !(1 << taken);
+                            column[value] |= 1 << taken;
                         }
                     }
                 }
             }
             for (_, target, kept) in relations_of[var.index()].iter().map(|&id| &self.relations[id])
             {
-                draft.column(*target).iter_mut().zip(kept).for_each(|(mask, kept)| *mask &= kept);
+                draft.column(*target).iter_mut().zip(kept).for_each(|(mask, kept)| *mask |= !kept);
             }
             masks.push(&draft, &mut known);
             if !draft.targets.is_empty() {
@@ -135,7 +135,7 @@ impl Draft {
         if self.targets.get(*place) != Some(&target) {
             *place = self.targets.len();
             self.targets.push(target);
-            self.columns.resize(self.columns.len() + self.rows, u64::MAX);
+            self.columns.resize(self.columns.len() + self.rows, 0);
         }
         &mut self.columns[*place * self.rows..][..self.rows]
     }
@@ -153,7 +153,7 @@ struct Table {
 pub(super) struct Masks {
     tables: Vec<Table>,
     targets: Vec<Var>,
-    /// A row for each value, with a mask for each target.
+    /// A row for each value, with a mask of forbidden values for each target.
     masks: Vec<u64>,
 }
 
@@ -183,17 +183,32 @@ impl Masks {
         &self.targets[table.first_target as usize..][..table.degree as usize]
     }
 
-    /// Applies the masks of every newly fixed variable, or returns two variables that clash.
+    /// The targets of a fixed variable, and what its value forbids in each.
     #[inline]
-    pub(super) fn propagate(&self, state: &mut State) -> Result<(), [Var; 2]> {
+    fn row(&self, state: &State, var: Var) -> (&[Var], &[u64]) {
+        let table = self.tables[var.index()];
+        let degree = table.degree as usize;
+        let row = table.first_mask as usize + state.slot(var).min() as usize * degree;
+        (&self.targets[table.first_target as usize..][..degree], &self.masks[row..][..degree])
+    }
+
+    /// Applies the masks of every newly fixed variable, or returns one that empties a domain.
+    #[inline]
+    pub(super) fn propagate(&self, state: &mut State) -> Result<(), Var> {
         while let Some(var) = state.next_fixed() {
-            let table = self.tables[var.index()];
-            let degree = table.degree as usize;
-            let targets = &self.targets[table.first_target as usize..][..degree];
-            let row = table.first_mask as usize + state.slot(var).min() as usize * degree;
-            let masks = &self.masks[row..][..degree];
-            state.keep_masks(var, targets, masks).map_err(|target| [var, target])?;
+            let (targets, masks) = self.row(state, var);
+            state.remove_masks(var, targets, masks).map_err(|_| var)?;
         }
         Ok(())
+    }
+
+    /// The variable whose domain the masks of `var` would empty.
+    pub(super) fn victim(&self, state: &State, var: Var) -> Option<Var> {
+        let (targets, masks) = self.row(state, var);
+        let emptied = targets
+            .iter()
+            .zip(masks)
+            .find(|&(&target, mask)| state.slot(target).word() & !mask == 0);
+        emptied.map(|found| *found.0)
     }
 }

@@ -124,11 +124,13 @@ impl Worker {
         step.is_open = false;
         self.cursor = step.cursor;
         let state = &mut engine.state;
-        Some(
-            state
-                .assert(step.atom, Reason::Decision)
-                .and_then(|()| state.assert(self.improvement, Reason::Decision)),
-        )
+        Some(state.assert(step.atom, Reason::Decision).and_then(|()| {
+            if self.objective.is_some() {
+                state.assert(self.improvement, Reason::Decision)
+            } else {
+                Ok(())
+            }
+        }))
     }
 }
 
@@ -136,10 +138,10 @@ impl Worker {
 #[inline]
 fn opposite(state: &State, decision: Atom) -> Atom {
     let slot = state.slot(decision.var());
-    match decision {
-        _ if slot.is_word() || decision.test != Test::Is => !decision,
-        Atom { side, value, .. } if value == slot.min() => side.at_least(value + 1),
-        Atom { side, value, .. } if value == slot.max() => (-side).at_least(1 - value),
+    match decision.value {
+        _ if slot.is_word() || decision.test() != Test::Is => !decision,
+        value if value == slot.min() => decision.side().at_least(value + 1),
+        value if value == slot.max() => (-decision.side()).at_least(1 - value),
         _ => !decision,
     }
 }

@@ -74,13 +74,13 @@ impl<'a> Spy<'a> {
         self.depth = self.depths[state.level()];
         let fact = self.views.iter().position(|view| view.var() == atom.var()).map(|place| {
             let view = self.views[place];
-            let relation = match atom.test {
+            let relation = match atom.test() {
                 Test::Is => Relation::Is,
                 Test::IsNot => Relation::IsNot,
-                Test::AtLeast if atom.side == view.side => Relation::AtLeast,
+                Test::AtLeast if atom.side() == view.side => Relation::AtLeast,
                 Test::AtLeast => Relation::AtMost,
             };
-            (place, relation, view.of_var(atom.side.orient(atom.value)))
+            (place, relation, view.of_var(atom.side().orient(atom.value)))
         });
         self.observer.decided(&Decision { depth: self.depth, is_first, fact });
     }

@@ -60,7 +60,7 @@ impl Path {
                 if step.is_open && !later.is_empty() {
                     later = HashSet::new();
                 }
-                step.is_open || step.atom.test != Test::AtLeast || later.insert(step.atom.side)
+                step.is_open || step.atom.test() != Test::AtLeast || later.insert(step.atom.side())
             })
             .collect();
         kept.reverse();

@@ -1,5 +1,6 @@
 //! Compiled variables, and the smallest statements about them.
 
+use std::fmt;
 use std::ops::{Neg, Not};
 
 /// A compiled variable. Its least value when it is made is zero.
@@ -22,12 +23,12 @@ impl Var {
 
     #[inline]
     pub(crate) fn is(self, value: i64) -> Atom {
-        Atom { side: self.side(), test: Test::Is, value }
+        Atom::new(self.side(), Test::Is, value)
     }
 
     #[inline]
     pub(crate) fn is_not(self, value: i64) -> Atom {
-        Atom { side: self.side(), test: Test::IsNot, value }
+        Atom::new(self.side(), Test::IsNot, value)
     }
 }
 
@@ -61,7 +62,7 @@ impl Side {
 
     #[inline]
     pub(crate) const fn at_least(self, value: i64) -> Atom {
-        Atom { side: self, test: Test::AtLeast, value }
+        Atom::new(self, Test::AtLeast, value)
     }
 }
 
@@ -82,10 +83,10 @@ pub(crate) enum Test {
 }
 
 /// `side >= value`, `side == value` or `side != value`. Only the first has a negated side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Atom {
-    pub side: Side,
-    pub test: Test,
+    /// The side and the test. With only two fields, an atom travels in registers.
+    subject: u32,
     pub value: i64,
 }
 
@@ -94,14 +95,33 @@ impl Atom {
     pub(crate) const FALSE: Self = Var::ZERO.side().at_least(1);
 
     #[inline]
+    const fn new(side: Side, test: Test, value: i64) -> Self {
+        Self { subject: side.0 << 2 | test as u32, value }
+    }
+
+    #[inline]
+    pub(crate) fn side(self) -> Side {
+        Side(self.subject >> 2)
+    }
+
+    #[inline]
+    pub(crate) fn test(self) -> Test {
+        match self.subject & 3 {
+            0 => Test::AtLeast,
+            1 => Test::Is,
+            _ => Test::IsNot,
+        }
+    }
+
+    #[inline]
     pub(crate) fn var(self) -> Var {
-        self.side.var()
+        self.side().var()
     }
 
     /// Whether the atom is true when its variable takes `value`.
     pub(crate) fn accepts(self, value: i64) -> bool {
-        match self.test {
-            Test::AtLeast => self.side.orient(value) >= self.value,
+        match self.test() {
+            Test::AtLeast => self.side().orient(value) >= self.value,
             Test::Is => value == self.value,
             Test::IsNot => value != self.value,
         }
@@ -113,10 +133,16 @@ impl Not for Atom {
 
     #[inline]
     fn not(self) -> Self {
-        match self.test {
-            Test::AtLeast => (-self.side).at_least(1 - self.value),
-            Test::Is => Self { test: Test::IsNot, ..self },
-            Test::IsNot => Self { test: Test::Is, ..self },
+        match self.test() {
+            Test::AtLeast => (-self.side()).at_least(1 - self.value),
+            Test::Is => self.var().is_not(self.value),
+            Test::IsNot => self.var().is(self.value),
         }
+    }
+}
+
+impl fmt::Debug for Atom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} {:?} {}", self.side(), self.test(), self.value)
     }
 }

@@ -53,8 +53,8 @@ pub(super) struct Log {
 }
 
 fn chain(atom: Atom) -> usize {
-    match atom.test {
-        Test::AtLeast => atom.side.parity(),
+    match atom.test() {
+        Test::AtLeast => atom.side().parity(),
         Test::Is => VALUE_CHAIN,
         Test::IsNot => REMOVAL_CHAIN,
     }
@@ -152,15 +152,15 @@ impl State {
     /// Writes an atom over a Boolean as a bound, so that each statement has one form.
     #[inline]
     pub(crate) fn canonical(&self, atom: Atom) -> Atom {
-        if atom.test == Test::AtLeast || !self.slot(atom.var()).is_boolean() {
+        if atom.test() == Test::AtLeast || !self.slot(atom.var()).is_boolean() {
             return atom;
         }
         let is = match atom.value {
-            0 => (-atom.side).at_least(0),
-            1 => atom.side.at_least(1),
+            0 => (-atom.side()).at_least(0),
+            1 => atom.side().at_least(1),
             _ => Atom::FALSE,
         };
-        if atom.test == Test::Is { is } else { !is }
+        if atom.test() == Test::Is { is } else { !is }
     }
 
     /// Makes `asked` true, which it is not yet, and logs it.
@@ -172,17 +172,17 @@ impl State {
             return Err(Conflict(()));
         }
         let mut logged = before;
-        if atom.test == Test::IsNot {
+        if atom.test() == Test::IsNot {
             self.log.index_removal(var, atom.value, self.spans[var.index()]);
         }
-        self.log.push(atom, reason, before.lower(atom.side), before.bits);
+        self.log.push(atom, reason, before.lower(atom.side()), before.bits);
         if before.is_boolean() {
             return Ok(());
         }
-        if atom.test == Test::AtLeast {
-            logged.lower[atom.side.parity()] = atom.value;
+        if atom.test() == Test::AtLeast {
+            logged.lower[atom.side().parity()] = atom.value;
         }
-        self.log_consequences(&logged, atom.test == Test::Is);
+        self.log_consequences(&logged, atom.test() == Test::Is);
         Ok(())
     }
 
@@ -208,8 +208,8 @@ impl State {
     #[inline]
     pub(crate) fn position(&self, atom: Atom) -> Option<u32> {
         debug_assert!(self.holds(atom), "{atom:?} is cited but not true");
-        match atom.test {
-            Test::AtLeast => self.bound_entry(atom.side, atom.value).map(|found| found.0),
+        match atom.test() {
+            Test::AtLeast => self.bound_entry(atom.side(), atom.value).map(|found| found.0),
             Test::Is => self.log.walk(atom.var(), VALUE_CHAIN).next().map(|found| found.0),
             Test::IsNot => self.removal_position(atom.var(), atom.value),
         }

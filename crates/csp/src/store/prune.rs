@@ -6,6 +6,7 @@
 
 use super::holes::Holes;
 use super::read::shift;
+use super::stack::Room;
 use super::{Atom, Reason, Side, Slot, State, Test, Var, View, Why, ones};
 
 /// The constraints cannot be satisfied with the values that are left.
@@ -124,53 +125,38 @@ impl State {
         Ok(())
     }
 
-    /// Leaves each of the word domains `targets` only the values in its mask, because `source`
-    /// is fixed. Returns a variable that has no value left.
+    /// Removes from each of the word domains `targets` the values in its mask, because `source`
+    /// is fixed.
     #[inline]
-    pub(crate) fn keep_masks(
-        &mut self,
-        source: Var,
-        targets: &[Var],
-        masks: &[u64],
-    ) -> Result<(), Var> {
-        for (targets, masks) in targets.chunks(64).zip(masks.chunks(64)) {
-            // Finding the changes first costs one mispredicted branch, not one for each target.
-            let (mut changed, mut emptied) = (0, false);
-            for (&target, &mask) in targets.iter().zip(masks).rev() {
-                let bits = self.slot(target).bits;
-                changed = changed << 1 | u64::from(bits & mask != bits);
-                emptied |= bits & mask == 0;
+    pub(crate) fn remove_masks(&mut self, source: Var, targets: &[Var], masks: &[u64]) -> Outcome {
+        if self.is_logging() || targets.len() > 64 {
+            return self.remove_masks_one_by_one(source, targets, masks);
+        }
+        // Finding the changes first costs one mispredicted branch, not one for each target.
+        let (slots, masks) = (&mut self.slots[..], &masks[..targets.len()]);
+        let hits =
+            targets.iter().zip(masks).map(|(target, mask)| slots[target.index()].bits & mask != 0);
+        let changed = hits.rev().fold(0, |changed, is_hit| changed * 2 + u64::from(is_hit));
+        let (mut trail, mut newly_fixed) = (self.trail.room::<64>(), self.newly_fixed.room::<64>());
+        for place in ones(changed) {
+            let slot = &mut slots[targets[place].index()];
+            let kept = slot.bits & !masks[place];
+            if kept == 0 {
+                return Err(Conflict(()));
             }
-            if emptied || self.is_logging() {
-                self.keep_masks_with_reasons(source, targets, masks, changed)?;
-                continue;
-            }
-            for position in ones(changed) {
-                let target = targets[position];
-                self.write_word(target, self.slot(target).bits & masks[position]);
-            }
+            save(slot, &mut trail);
+            slot.set_word(kept);
+            // Every target is fused.
+            newly_fixed.push_if(kept & (kept - 1) == 0, targets[place]);
         }
         Ok(())
     }
 
-    fn keep_masks_with_reasons(
-        &mut self,
-        source: Var,
-        targets: &[Var],
-        masks: &[u64],
-        changed: u64,
-    ) -> Result<(), Var> {
-        if !self.is_logging() {
-            let is_emptied =
-                |&position: &usize| self.slot(targets[position]).bits & masks[position] == 0;
-            return ones(changed)
-                .find(is_emptied)
-                .map_or(Ok(()), |position| Err(targets[position]));
-        }
-        for (target, mask) in ones(changed).map(|position| (targets[position], masks[position])) {
-            for value in ones(self.slot(target).bits & !mask) {
-                self.assert(target.is_not(value as i64), Reason::Fixed(source))
-                    .map_err(|_| target)?;
+    #[inline(never)]
+    fn remove_masks_one_by_one(&mut self, source: Var, targets: &[Var], masks: &[u64]) -> Outcome {
+        for (&target, &mask) in targets.iter().zip(masks) {
+            for value in ones(self.slot(target).bits & mask) {
+                self.assert(target.is_not(value as i64), Reason::Fixed(source))?;
             }
         }
         Ok(())
@@ -179,8 +165,8 @@ impl State {
     /// Makes `atom` true, which it is not yet.
     #[inline]
     pub(super) fn apply(&mut self, atom: Atom) -> Outcome {
-        match atom.test {
-            Test::AtLeast => self.apply_bound(atom.side, atom.value),
+        match atom.test() {
+            Test::AtLeast => self.apply_bound(atom.side(), atom.value),
             Test::Is => self.apply_value(atom.var(), atom.value),
             Test::IsNot => self.apply_removal(atom.var(), atom.value),
         }
@@ -264,20 +250,22 @@ impl State {
     fn write_word(&mut self, var: Var, bits: u64) {
         let slot = self.save(var);
         slot.set_word(bits);
-        let applies_masks = slot.is_fused() & (bits & (bits - 1) == 0);
-        self.newly_fixed.push_if(applies_masks, var);
+        if slot.is_fused() {
+            self.newly_fixed.room::<1>().push_if(bits & (bits - 1) == 0, var);
+        }
     }
 
-    /// Prepares a change to the domain of `var`.
     #[inline]
     fn save(&mut self, var: Var) -> &mut Slot {
         let slot = &mut self.slots[var.index()];
-        self.trail.push_if(slot.saved_at <= self.announced, *slot);
-        slot.saved_at = std::hint::select_unpredictable(
-            slot.saved_at <= self.announced,
-            self.trail.len() as u32,
-            slot.saved_at,
-        );
+        save(slot, &mut self.trail.room::<1>());
         slot
     }
+}
+
+/// Prepares a change to `slot`.
+#[inline]
+fn save<const N: usize>(slot: &mut Slot, trail: &mut Room<Slot, N>) {
+    trail.push_if(true, *slot);
+    slot.saved_at = trail.len() as u32;
 }

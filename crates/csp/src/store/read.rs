@@ -76,8 +76,8 @@ impl State {
     #[inline]
     pub(crate) fn holds(&self, atom: Atom) -> bool {
         let slot = self.slot(atom.var());
-        match atom.test {
-            Test::AtLeast => slot.lower(atom.side) >= atom.value,
+        match atom.test() {
+            Test::AtLeast => slot.lower(atom.side()) >= atom.value,
             Test::Is => slot.lower == [atom.value, -atom.value],
             Test::IsNot => !self.var_contains(atom.var(), atom.value),
         }

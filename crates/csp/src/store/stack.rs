@@ -16,18 +16,19 @@ impl<T: Copy + Default> Stack<T> {
         self.len
     }
 
+    /// Makes room for `N` pushes, which then need no check. `N` is a power of two.
     #[inline]
-    pub(super) fn push_if(&mut self, wanted: bool, item: T) {
-        match self.items.get_mut(self.len) {
-            Some(place) => *place = item,
-            None => self.grow(item),
+    pub(super) fn room<const N: usize>(&mut self) -> Room<'_, T, N> {
+        if self.len + N > self.items.len() {
+            self.grow(N);
         }
-        self.len += usize::from(wanted);
+        let places = self.items[self.len..].first_chunk_mut().expect("there is room");
+        Room { places, pushed: 0, len: &mut self.len }
     }
 
     #[cold]
-    fn grow(&mut self, item: T) {
-        self.items.push(item);
+    fn grow(&mut self, pushes: usize) {
+        self.items.resize(self.len + pushes + 64, T::default());
     }
 
     #[inline]
@@ -40,6 +41,34 @@ impl<T: Copy + Default> Stack<T> {
     pub(super) fn truncate(&mut self, len: usize) {
         debug_assert!(len <= self.len);
         self.len = len;
+    }
+}
+
+/// The free places at the top of a stack.
+pub(super) struct Room<'a, T, const N: usize> {
+    places: &'a mut [T; N],
+    pushed: usize,
+    len: &'a mut usize,
+}
+
+impl<T, const N: usize> Room<'_, T, N> {
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        *self.len + self.pushed
+    }
+
+    #[inline]
+    pub(super) fn push_if(&mut self, wanted: bool, item: T) {
+        debug_assert!(self.pushed < N);
+        self.places[self.pushed % N] = item;
+        self.pushed += usize::from(wanted);
+    }
+}
+
+impl<T, const N: usize> Drop for Room<'_, T, N> {
+    #[inline]
+    fn drop(&mut self) {
+        *self.len += self.pushed;
     }
 }
 

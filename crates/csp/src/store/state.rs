@@ -29,8 +29,8 @@ struct Mark {
 
 /// The domains and the reversible words of one search.
 ///
-/// The trail of slots is also the queue of events: an entry that has not been announced yet
-/// holds the domain as the propagators last saw it, and further changes need no new entry.
+/// The trail of slots is also the queue of events: a variable's first entry that has not been
+/// announced holds the domain as the propagators last saw it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct State {
     pub(super) slots: Vec<Slot>,
@@ -94,7 +94,7 @@ impl State {
     pub(crate) fn mark_fused(&mut self, var: Var) {
         let slot = &mut self.slots[var.index()];
         slot.mark_fused();
-        self.newly_fixed.push_if(slot.is_fixed(), var);
+        self.newly_fixed.room::<1>().push_if(slot.is_fixed(), var);
     }
 
     #[inline]
@@ -133,12 +133,18 @@ impl State {
         &self.cells[first.0 as usize..][..len]
     }
 
-    /// The next change that has not been announced, as the domain before it.
+    /// Visits each variable that has changed since the last call, with its domain before and now.
+    /// `visit` must not prune.
     #[inline]
-    pub(crate) fn next_change(&mut self) -> Option<Slot> {
-        let before = *self.trail.get(self.announced as usize)?;
-        self.announced += 1;
-        Some(before)
+    pub(crate) fn announce(&mut self, mut visit: impl FnMut(&mut Self, &Slot, &Slot)) {
+        let first = std::mem::replace(&mut self.announced, self.trail.len() as u32);
+        for position in first..self.announced {
+            let before = self.trail[position as usize];
+            if before.saved_at <= first {
+                let now = *self.slot(before.var());
+                visit(self, &before, &now);
+            }
+        }
     }
 
     /// The next hole in a wide domain that has not been announced.
@@ -207,8 +213,9 @@ impl State {
         self.log.pop_levels(self.marks.len() - level);
         self.marks.truncate(level);
         self.undrain(mark.slots as usize);
+        let slots = &mut self.slots[..];
         for before in self.trail[mark.slots as usize..].iter().rev() {
-            self.slots[before.var().index()] = *before;
+            slots[before.var().index()] = *before;
         }
         self.trail.truncate(mark.slots as usize);
         for &(cell, before) in self.cell_trail[mark.cells as usize..].iter().rev() {

@@ -89,8 +89,8 @@ impl View {
     /// The value whose removal from this view was logged as `atom`. A variable of two values
     /// logs a removal as a bound.
     pub(crate) fn removed_by(self, atom: Atom) -> i64 {
-        match atom.test {
-            Test::AtLeast => self.of_var(atom.side.orient(atom.value - 1)),
+        match atom.test() {
+            Test::AtLeast => self.of_var(atom.side().orient(atom.value - 1)),
             _ => self.of_var(atom.value),
         }
     }

@@ -170,7 +170,7 @@ impl<'a> Why<'a> {
             Reason::Fixed(var) => self.cite(var.is(self.state.slot(var).min())),
             Reason::Bounds => self.cite_bounds(atom.var().into()),
             Reason::Holes => {
-                let (side, from) = (atom.side, self.lower(atom.side));
+                let (side, from) = (atom.side(), self.lower(atom.side()));
                 self.cite(side.at_least(from));
                 let (from, to) = (side.orient(from), side.orient(atom.value - 1));
                 self.cite_holes(side.var(), from.min(to), from.max(to));

@@ -174,8 +174,8 @@ impl Diver<'_> {
         {
             self.check_reason(entry.atom, entry.reason, position)?;
             // Analysis may need only a weaker bound.
-            let weaker = Atom { value: entry.atom.value - 1, ..entry.atom };
-            if entry.atom.test == Test::AtLeast
+            let weaker = entry.atom.side().at_least(entry.atom.value - 1);
+            if entry.atom.test() == Test::AtLeast
                 && self.engine.state.position(weaker) == Some(position)
             {
                 self.check_reason(weaker, entry.reason, position)?;

@@ -13,7 +13,7 @@ use super::{Branching, Random, ValueChoice, VarChoice};
 use crate::propagate::{Budget, Engine, Lists};
 use crate::store::{Atom, Bindings, State, View};
 use crate::{Error, Store};
-use vars::Scores;
+use vars::{Order, Scores};
 
 /// Longer lists of variables keep a ranking, so that a decision does not cost a scan of them all.
 const MAX_SCAN: usize = 256;
@@ -32,14 +32,24 @@ enum Phase {
         var: VarChoice,
         /// Absent for the default search.
         value: Option<ValueChoice>,
+        /// For a short list that is scanned.
+        order: Option<Order>,
         ranking: Ranking,
     },
     Custom(Box<dyn AnyBrancher>),
 }
 
 impl Phase {
-    fn new(views: impl Iterator<Item = View>, var: VarChoice, value: Option<ValueChoice>) -> Self {
-        Self::Vars { views: views.collect(), var, value, ranking: Ranking::default() }
+    fn new(
+        state: &State,
+        views: impl Iterator<Item = View>,
+        var: VarChoice,
+        value: Option<ValueChoice>,
+    ) -> Self {
+        let views: Vec<View> = views.collect();
+        let order = (views.len() <= MAX_SCAN && var != VarChoice::InputOrder)
+            .then(|| Order::new(state, &views));
+        Self::Vars { views, var, value, order, ranking: Ranking::default() }
     }
 
     /// The variables of a phase that keeps a ranking.
@@ -98,6 +108,7 @@ impl Chooser {
             for stage in &branching.stages {
                 phases.push(match stage {
                     Stage::Vars(vars, var, value) => Phase::new(
+                        state,
                         bindings.views(vars)?.into_iter().filter(is_wanted),
                         *var,
                         Some(*value),
@@ -111,9 +122,14 @@ impl Chooser {
             };
             let rest =
                 state.vars().map(View::from).filter(|view| is_wanted(view) && !is_objective(view));
-            phases.push(Phase::new(rest, wishes.fallback, None));
+            phases.push(Phase::new(state, rest, wishes.fallback, None));
             phases.extend(wishes.objective.map(|view| {
-                Phase::new([view].into_iter(), VarChoice::InputOrder, Some(ValueChoice::Split))
+                Phase::new(
+                    state,
+                    [view].into_iter(),
+                    VarChoice::InputOrder,
+                    Some(ValueChoice::Split),
+                )
             }));
             if only.is_some() {
                 first_completing = phases.len() as u32;
@@ -153,14 +169,26 @@ impl Chooser {
         while let Some(phase) = self.phases.get_mut(cursor.phase as usize) {
             let state = &mut engine.state;
             match phase {
+                Phase::Vars { views, var, value, order: Some(order), .. } => {
+                    if let Some(view) =
+                        self.scores.scan(*var, state, views, order, &mut cursor.first)
+                    {
+                        return Ok(Some(values::decide(
+                            *value,
+                            state,
+                            view,
+                            &mut self.scores.random,
+                        )));
+                    }
+                }
                 Phase::Vars { views, var, value, .. } => {
                     let rest = &views[cursor.first as usize..];
                     if let Some(skipped) = rest.iter().position(|&view| !state.is_fixed(view)) {
                         cursor.first += skipped as u32;
-                        let (open, value) = (&rest[skipped..], *value);
+                        let value = *value;
                         let view = match var {
-                            VarChoice::InputOrder => open[0],
-                            _ if views.len() <= MAX_SCAN => self.scores.scan(*var, state, open),
+                            VarChoice::InputOrder => rest[skipped],
+
                             _ => self.ranked_best(state, cursor.phase as usize),
                         };
                         return Ok(Some(values::decide(

@@ -3,7 +3,24 @@
 use crate::VarChoice;
 use crate::propagate::Engine;
 use crate::search::Random;
-use crate::store::{State, Var, View};
+use crate::store::{Slot, State, Var, View};
+
+/// A short list of variables with their places, in which the fixed ones are moved to the front.
+#[derive(Clone)]
+pub(super) struct Order {
+    entries: Vec<(Var, u32)>,
+    are_words: bool,
+}
+
+impl Order {
+    pub(super) fn new(state: &State, views: &[View]) -> Self {
+        let vars = views.iter().map(|view| view.var());
+        Self {
+            are_words: vars.clone().all(|var| state.slot(var).is_word()),
+            entries: vars.zip(0..).collect(),
+        }
+    }
+}
 
 /// What the choices need besides the domains. Each table is empty unless a choice uses it.
 #[derive(Clone)]
@@ -72,24 +89,60 @@ impl Scores {
         }
     }
 
-    /// The best of a few variables, of which the first is not fixed.
+    /// The best of a few `views`, unless all are fixed. The first `fixed` in `order` are known to
+    /// be, and this adds the others that are.
     #[inline]
-    pub(super) fn scan(&mut self, choice: VarChoice, state: &State, views: &[View]) -> View {
-        if choice == VarChoice::FirstFail {
-            // A fixed variable's key wraps around, so the commonest choice needs no branch.
-            least(views, |view| state.size(view).wrapping_sub(2))
+    pub(super) fn scan(
+        &mut self,
+        choice: VarChoice,
+        state: &State,
+        views: &[View],
+        Order { entries: order, are_words }: &mut Order,
+        fixed: &mut u32,
+    ) -> Option<View> {
+        let open = &mut order[*fixed as usize..];
+        let (newly_fixed, place) = if choice == VarChoice::FirstFail && *are_words {
+            // The commonest case has a short key, in which a fixed variable's size wraps around.
+            let key = |slot: &Slot, place| {
+                (
+                    slot.word().count_ones().wrapping_sub(2) << 16 | place,
+                    slot.word().is_power_of_two(),
+                )
+            };
+            let (newly_fixed, best) = sift(state, open, u32::MAX, key);
+            (newly_fixed, best as u16)
         } else {
-            least(views, |view| self.key(choice, state, view))
-        }
+            let key = |slot: &Slot, place| {
+                (
+                    u128::from(self.key(choice, state, views[place as usize])) << 64
+                        | u128::from(place),
+                    slot.is_fixed(),
+                )
+            };
+            let (newly_fixed, best) = sift(state, open, u128::MAX, key);
+            (newly_fixed, best as u16)
+        };
+        *fixed += newly_fixed as u32;
+        (newly_fixed < open.len()).then(|| views[usize::from(place)])
     }
 }
 
-#[inline]
-fn least(views: &[View], mut key: impl FnMut(View) -> u64) -> View {
-    let mut best = (u64::MAX, 0);
-    for (place, &view) in views.iter().enumerate() {
-        let key = key(view);
-        best = std::hint::select_unpredictable(key < best.0, (key, place), best);
+/// Moves the fixed variables to the front, and returns their number and the least key. There is no
+/// branch on a domain, since none could be predicted.
+#[inline(never)]
+fn sift<K: Ord>(
+    state: &State,
+    order: &mut [(Var, u32)],
+    mut least: K,
+    mut key: impl FnMut(&Slot, u32) -> (K, bool),
+) -> (usize, K) {
+    let mut fixed = 0;
+    for next in 0..order.len() {
+        let (var, place) = order[next];
+        order.swap(next, fixed);
+        let (key, is_fixed) = key(state.slot(var), place);
+        fixed += usize::from(is_fixed);
+        least = least.min(key);
     }
-    views[best.1]
+    (fixed, least)
 }
