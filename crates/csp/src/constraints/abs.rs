@@ -52,7 +52,7 @@ impl Filter for Bounds {
             let least = state.min(z);
             if state.min(x) > -least {
                 state.set_min(x, least, |why| {
-                    why.cite_all([x.at_least(1 - least), z.at_least(least)])
+                    why.cite_all([x.at_least(1 - least), z.at_least(least)]);
                 })?;
             }
         }

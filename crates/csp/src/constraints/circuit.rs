@@ -92,7 +92,7 @@ impl Filter for NoShortCycle {
             let (end, steps) = self.walk(state, start);
             if steps + 1 < nodes {
                 state.remove(self.successors[end], start as i64, |why| {
-                    self.cite_walk(start, steps, why)
+                    self.cite_walk(start, steps, why);
                 })?;
             }
         }

@@ -96,9 +96,9 @@ impl Census {
                     total.at_least(self.possible)
                 });
                 if is_full {
-                    cite(why, View::is, self.sure)
+                    cite(why, View::is, self.sure);
                 } else {
-                    cite(why, View::is_not, lacking)
+                    cite(why, View::is_not, lacking);
                 }
             })
         })

@@ -103,7 +103,7 @@ impl Filter for Selection {
         }
         if let Some(place) = state.value(index) {
             return keep_common(state, self.items[place as usize], result, |why| {
-                why.cite(index.is(place))
+                why.cite(index.is(place));
             });
         }
         state.set_min(result, min, |why| why.later(RESULT_MIN))?;

@@ -91,7 +91,7 @@ impl Filter for Channel {
                 state.update(seen.nth(window + 1), now as i64);
                 for value in ones(before & !now).map(|bit| window * 64 + bit) {
                     state.remove(partners[value], own as i64, |why| {
-                        why.cite(view.is_not(value as i64))
+                        why.cite(view.is_not(value as i64));
                     })?;
                 }
             }

@@ -88,7 +88,7 @@ impl Filter for Order {
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
         let (place, gap) = (hint / 4, (hint / 2 % 2) as i64);
         let (x, y) = self.pairs[place];
-        why.cite(if hint % 2 == 0 {
+        why.cite(if hint.is_multiple_of(2) {
             y.at_most(x.most_by(atom) + gap)
         } else {
             x.at_least(y.least_by(atom) - gap)

@@ -82,7 +82,7 @@ impl Filter for Maximum {
         state.set_max(result, highest, |why| why.later(RESULT_MAX))?;
         if second < state.min(result) {
             state.set_min(self.items[leader], state.min(result), |why| {
-                why.later(leader * 4 + ITEM_MIN)
+                why.later(leader * 4 + ITEM_MIN);
             })?;
         }
         Ok(Progress::Pruned)
@@ -94,7 +94,7 @@ impl Filter for Maximum {
             ITEM_MAX => why.cite(result.at_most(item.most_by(atom))),
             RESULT_MIN => why.cite(item.at_least(result.least_by(atom))),
             RESULT_MAX => {
-                why.cite_all(self.items.iter().map(|item| item.at_most(result.most_by(atom))))
+                why.cite_all(self.items.iter().map(|item| item.at_most(result.most_by(atom))));
             }
             _ => {
                 let others = self

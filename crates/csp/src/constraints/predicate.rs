@@ -108,7 +108,7 @@ impl Filter for Enumeration {
         }
         let mut supported = vec![Vec::new(); self.views.len()];
         self.for_each_solution(state, |values| {
-            supported.iter_mut().zip(values).for_each(|(seen, &value)| seen.push(value))
+            supported.iter_mut().zip(values).for_each(|(seen, &value)| seen.push(value));
         });
         for (&view, seen) in self.views.iter().zip(&mut supported) {
             seen.sort_unstable();

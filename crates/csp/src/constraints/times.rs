@@ -80,13 +80,13 @@ impl Filter for NonNegative {
             let (low, high) = state.bounds(other);
             if product(state.max(own), low) > most {
                 state.set_max(own, most / low, |why| {
-                    why.cite_all([z.at_most(most), other.at_least(low)])
+                    why.cite_all([z.at_most(most), other.at_least(low)]);
                 })?;
             }
             if high > 0 && product(state.min(own), high) < least {
                 let needed = (least + high - 1) / high;
                 state.set_min(own, needed, |why| {
-                    why.cite_all([z.at_least((needed - 1) * high + 1), other.at_most(high)])
+                    why.cite_all([z.at_least((needed - 1) * high + 1), other.at_most(high)]);
                 })?;
             }
         }

@@ -33,9 +33,9 @@ impl Filter for Parity {
         for atom in &self.0 {
             let view = View::from(atom.var());
             if atom.test() == Test::AtLeast {
-                wiring.on_bounds([&view])
+                wiring.on_bounds([&view]);
             } else {
-                wiring.on_domain([&view])
+                wiring.on_domain([&view]);
             }
         }
         Priority::Linear
@@ -52,7 +52,7 @@ impl Filter for Parity {
         }
         let last = open.map_or(Atom::FALSE, |place| self.0[place]);
         state.enforce(if is_odd { !last } else { last }, |why| {
-            why.later(open.unwrap_or(self.0.len()))
+            why.later(open.unwrap_or(self.0.len()));
         })?;
         Ok(Progress::Entailed)
     }

@@ -157,7 +157,7 @@ impl Engine {
             if self.budget.is_due() {
                 self.look_up()?;
             }
-            match self.queue.pop() {
+            match self.queue.front() {
                 Some(filter) => self.run(filter)?,
                 None => return Ok(()),
             }
@@ -222,10 +222,15 @@ impl Engine {
     pub(crate) fn blame(&self, mut visit: impl FnMut(Var)) {
         match self.culprit {
             Culprit::Masks(var) => {
-                self.network.masks.victim(&self.state, var).into_iter().chain([var]).for_each(visit)
+                self.network
+                    .masks
+                    .victim(&self.state, var)
+                    .into_iter()
+                    .chain([var])
+                    .for_each(visit);
             }
             Culprit::Filter(filter) => {
-                self.network.scopes[filter as usize].iter().copied().for_each(visit)
+                self.network.scopes[filter as usize].iter().copied().for_each(visit);
             }
             Culprit::Clause(literal, reason) => {
                 visit(self.clauses.literals.atom(literal).var());

@@ -43,39 +43,39 @@ impl Queue {
         self.tails[priority] += usize::from(pushed);
     }
 
-    /// Takes the next filter. It counts as waiting until it is [released](Self::release).
+    /// The next filter. It stays in the queue until it is released or retired, so its own changes
+    /// do not wake it, and a panic in it leaves the queue sound.
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<u32> {
+    pub(super) fn front(&self) -> Option<u32> {
         let priority = (0..PRIORITIES).find(|&rank| self.heads[rank] != self.tails[rank])?;
-        let filter = self.rings[self.heads[priority] & (self.rings.len() - 1)][priority];
-        self.heads[priority] += 1;
-        Some(filter)
+        Some(self.rings[self.heads[priority] & (self.rings.len() - 1)][priority])
     }
 
+    /// Takes out `filter`, which was at the front.
     #[inline]
     pub(super) fn release(&mut self, filter: u32) {
-        self.flags[filter as usize] &= !WAITING;
+        let flags = &mut self.flags[filter as usize];
+        *flags &= !WAITING;
+        self.heads[usize::from(*flags) % PRIORITIES] += 1;
     }
 
     #[inline]
     pub(super) fn clear(&mut self) {
-        while let Some(filter) = self.pop() {
+        while let Some(filter) = self.front() {
             self.release(filter);
         }
     }
 
-    /// Queues every filter that is not retired, whatever an interrupted run left behind.
+    /// Queues every filter that is not retired.
     pub(super) fn fill(&mut self) {
-        self.heads = self.tails;
-        for filter in 0..self.flags.len() as u32 {
-            self.release(filter);
-            self.push_if(true, filter);
-        }
+        (0..self.flags.len() as u32).for_each(|filter| self.push_if(true, filter));
     }
 
+    /// Takes out `filter`, which was at the front, until backtracking revives it.
     #[inline]
     pub(super) fn retire(&mut self, filter: u32) {
-        self.flags[filter as usize] = self.flags[filter as usize] & !WAITING | RETIRED;
+        self.release(filter);
+        self.flags[filter as usize] |= RETIRED;
         self.retired.push(filter);
     }
 

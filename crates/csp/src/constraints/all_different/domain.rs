@@ -178,7 +178,7 @@ impl<const WORDS: usize> Filter for Matching<WORDS> {
                 && let Err(contested) = self.rematch(view)
             {
                 return state.fail(|why| {
-                    self.trail.iter().for_each(|&rival| self.cite_within(rival, contested, why))
+                    self.trail.iter().for_each(|&rival| self.cite_within(rival, contested, why));
                 });
             }
         }

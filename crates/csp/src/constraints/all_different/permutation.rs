@@ -45,7 +45,7 @@ impl Filter for Permutation {
                 let own = state.window(view, base) & lonely;
                 if own != 0 {
                     state.fix(view, base + i64::from(own.trailing_zeros()), |why| {
-                        why.later(hint(own))
+                        why.later(hint(own));
                     })?;
                 }
             }

@@ -26,8 +26,9 @@ impl Filter for Values {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let mut done = state.get(self.done) as usize;
-        for place in done..self.views.len() {
+        let first = state.get(self.done) as usize;
+        let mut done = first;
+        for place in first..self.views.len() {
             let fixed = self.views[place];
             let Some(value) = state.value(fixed) else { continue };
             self.views.swap(place, done);

@@ -69,9 +69,9 @@ impl Timetable {
             }
         }
         if self.events.len() > 32 {
-            self.events.sort_unstable_by_key(|event| event.0)
+            self.events.sort_unstable_by_key(|event| event.0);
         } else {
-            resort(&mut self.events, |event| event.0)
+            resort(&mut self.events, |event| event.0);
         }
         self.profile.clear();
         let mut height = 0_i128;
@@ -187,12 +187,12 @@ impl Filter for Timetable {
         let capacity = state.max(self.capacity);
         let (load, middle) = (peak.height.min(capacity + 1), peak.from + (peak.to - peak.from) / 2);
         state.set_min(self.capacity, load, |why| {
-            self.cite_load((middle, middle + 1), load, None, why)
+            self.cite_load((middle, middle + 1), load, None, why);
         })?;
         for (at, (task, part)) in self.tasks.iter().zip(&self.parts).enumerate() {
             if part.duration > 0 {
                 state.set_min(self.capacity, part.demand, |why| {
-                    why.cite_all([task.duration.at_least(1), task.demand.at_least(part.demand)])
+                    why.cite_all([task.duration.at_least(1), task.demand.at_least(part.demand)]);
                 })?;
                 if part.earliest < part.latest && peak.height + part.demand > capacity {
                     self.shift(state, at, capacity)?;
@@ -205,7 +205,7 @@ impl Filter for Timetable {
                     why.cite_all([
                         task.demand.at_least(capacity + 1),
                         self.capacity.at_most(capacity),
-                    ])
+                    ]);
                 })?;
             }
         }

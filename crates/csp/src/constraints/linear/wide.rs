@@ -78,7 +78,7 @@ impl Filter for Wide {
             Sense::NotEqual => self.differ(state)?,
             Sense::AtMost => self.limit(state, false)?,
             Sense::Equal => {
-                [false, true].into_iter().try_for_each(|negated| self.limit(state, negated))?
+                [false, true].into_iter().try_for_each(|negated| self.limit(state, negated))?;
             }
         }
         Ok(Progress::Pruned)

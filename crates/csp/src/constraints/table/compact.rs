@@ -244,7 +244,7 @@ impl Filter for CompactTable {
         });
         match own {
             Some((column, rank)) if !column.supports.is_empty() => {
-                self.mask.copy_from_slice(column.rows_with(rank, words))
+                self.mask.copy_from_slice(column.rows_with(rank, words));
             }
             _ => (0..rows)
                 .filter(|&row| own.is_none_or(|(column, rank)| column.ranks[row] == rank))

@@ -138,7 +138,7 @@ impl Chooser {
         let choices = phases.iter().filter_map(|phase| {
             if let Phase::Vars { var, .. } = phase { Some(*var) } else { None }
         });
-        let scores = Scores::new(engine, choices, Random::new(wishes.seed));
+        let scores = Scores::new(engine, &choices.collect::<Vec<_>>(), Random::new(wishes.seed));
         Ok(Self {
             phases,
             projection,

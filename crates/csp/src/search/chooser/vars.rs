@@ -32,13 +32,9 @@ pub(super) struct Scores {
 }
 
 impl Scores {
-    pub(super) fn new(
-        engine: &Engine,
-        choices: impl Iterator<Item = VarChoice> + Clone,
-        random: Random,
-    ) -> Self {
+    pub(super) fn new(engine: &Engine, choices: &[VarChoice], random: Random) -> Self {
         let table_for = |users: &[VarChoice]| {
-            if choices.clone().any(|choice| users.contains(&choice)) {
+            if choices.iter().any(|choice| users.contains(choice)) {
                 engine.degrees()
             } else {
                 Vec::new()

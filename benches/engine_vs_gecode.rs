@@ -1,0 +1,54 @@
+//! Times `csp` against the same queens model on Gecode's C++ library, and on two threads.
+//!
+//! `cargo bench --bench engine_vs_gecode [-- N]`, with N = 13 by default. It needs `c++` and
+//! Debian's `libgecode-dev`.
+
+use std::num::NonZeroUsize;
+use std::process::Command;
+use std::time::Duration;
+
+use ferz_queens::{Error, Method, Queens};
+use ferz_workspace::{build_baseline, number_argument, run, time};
+
+/// Every program runs in each round, so that all see the same moods of the machine. Each one's
+/// best time is reported.
+const ROUNDS: usize = 7;
+
+const GECODE: [&str; 5] =
+    ["-DNDEBUG", "-lgecodesearch", "-lgecodeint", "-lgecodekernel", "-lgecodesupport"];
+
+fn main() -> Result<(), Error> {
+    let size = number_argument().unwrap_or(13);
+    let program = build_baseline("c++", "queens_gecode.cpp", &GECODE);
+    let count = |size, threads| {
+        let threads = NonZeroUsize::new(threads).expect("not zero");
+        time(|| Queens::new(size).method(Method::Csp).threads(threads).count())
+    };
+    let larger = Queens::new(size + 1).method(Method::Simd).count()?;
+
+    let [mut gecode, mut ferz, mut one, mut two] = [Duration::MAX; 4];
+    for _ in 0..ROUNDS {
+        let (report, elapsed) =
+            time(|| run(Command::new(&program).args([&size.to_string(), "ff"])));
+        gecode = gecode.min(elapsed);
+        let (solutions, elapsed) = count(size, 1);
+        assert!(report.contains(&format!(" solutions={} ", solutions?)), "Gecode reports {report}");
+        ferz = ferz.min(elapsed);
+        for (threads, best) in [(1, &mut one), (2, &mut two)] {
+            let (solutions, elapsed) = count(size + 1, threads);
+            assert_eq!(solutions?, larger);
+            *best = elapsed.min(*best);
+        }
+    }
+    let row = |name: &str, slow: Duration, fast: Duration| {
+        println!(
+            "{name:<34}{:>8.3} s{:>8.3} s{:>7.2}x",
+            slow.as_secs_f64(),
+            fast.as_secs_f64(),
+            slow.div_duration_f64(fast)
+        );
+    };
+    row(&format!("n = {size}: Gecode, Ferz"), gecode, ferz);
+    row(&format!("n = {}: one thread, two threads", size + 1), one, two);
+    Ok(())
+}

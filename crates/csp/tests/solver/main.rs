@@ -1,0 +1,39 @@
+//! The solver as its users see it.
+
+mod bad_input;
+mod hooks;
+mod limits;
+mod random_models;
+mod search;
+
+use ferz_csp::{Error, IntVar, Limit, Model, Solver, Stopped, all_different};
+
+type Checked = Result<(), Error>;
+
+fn queens(size: usize) -> (Model, Vec<IntVar>) {
+    let mut model = Model::new();
+    let queens = model.int_vars(size, 0..size as i64);
+    for slope in [0, 1, -1] {
+        model
+            .post(all_different(queens.iter().zip(0..).map(|(&column, row)| column + slope * row)));
+    }
+    (model, queens)
+}
+
+/// The values of `vars` in every solution, in the order found.
+fn listed(solver: &mut Solver, vars: &[IntVar]) -> Result<Vec<Vec<i64>>, Error> {
+    solver.solutions().map(|solution| Ok(solution?.values(vars))).collect()
+}
+
+fn sorted<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+    items.sort();
+    items
+}
+
+#[track_caller]
+fn stopped<T: std::fmt::Debug>(result: Result<T, Error>, limit: Limit) -> Stopped {
+    match result {
+        Err(Error::Stopped(stopped)) if stopped.limit == limit => stopped,
+        other => panic!("expected a stop by {limit:?}, got {other:?}"),
+    }
+}
