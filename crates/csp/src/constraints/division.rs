@@ -144,7 +144,11 @@ impl Rule for Remainder {
         let (x, y, r) = (operands[0], operands[1], operands[2]);
         let ((min, max), divisor) = (builder.state.bounds(x), builder.state.value(y));
         if let Some(divisor) = divisor.filter(|_| max - min < MAX_TABULATED) {
-            return builder.lookup(x - min, (min..=max).map(|value| value % divisor).collect(), r);
+            return builder.lookup(
+                x - min,
+                &(min..=max).map(|value| value % divisor).collect::<Vec<_>>(),
+                r,
+            );
         }
         let (least, most) =
             Quotient.range(&[(min, max), builder.state.bounds(y)]).expect("presolve removed zero");

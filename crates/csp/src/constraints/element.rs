@@ -62,8 +62,8 @@ impl Rule for Element {
         let [index, ref items @ .., result] = *operands else { return Err(Conflict(())) };
         let (first, last) = builder.state.bounds(index);
         let (index, items) = (index - first, &items[first as usize..=last as usize]);
-        match items.iter().map(|&item| builder.state.value(item)).collect() {
-            Some(values) => builder.lookup(index, values, result),
+        match items.iter().map(|&item| builder.state.value(item)).collect::<Option<Vec<_>>>() {
+            Some(values) => builder.lookup(index, &values, result),
             None => builder.filter(Selection { index, items: items.into(), result }),
         }
     }

@@ -8,7 +8,7 @@ use crate::store::{Atom, Domain, Outcome, State, View, Why};
 
 impl Builder {
     /// `values[index] == result`, for an index that is within the list.
-    pub(super) fn lookup(&mut self, index: View, values: Vec<i64>, result: View) -> Outcome {
+    pub(super) fn lookup(&mut self, index: View, values: &[i64], result: View) -> Outcome {
         let mut distinct: Vec<i64> =
             self.state.values(index).map(|place| values[place as usize]).collect();
         distinct.sort_unstable();

@@ -101,7 +101,6 @@ impl<T: PartialEq> Choice<T> {
     }
 
     /// The condition that both variables have the same value.
-    #[expect(clippy::should_implement_trait, reason = "it builds a condition, as on `IntVar`")]
     pub fn eq(&self, other: &Self) -> Condition {
         self.number.eq(other.number)
     }

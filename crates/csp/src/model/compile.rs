@@ -50,10 +50,12 @@ impl Model {
         if self.domains.iter().any(Domain::is_empty) {
             return None;
         }
-        let mut presolve = Presolve::new(self.domains.clone());
+        let (mut presolve, mut vars) = (Presolve::new(self.domains.clone()), Vec::new());
         for _ in 0..PRESOLVE_ROUNDS {
-            for ((rule, _), operands) in self.rules.iter().zip(self.operands.iter()) {
-                rule.presolve(operands, &mut presolve).ok()?;
+            for (rule, _, operands) in self.rules.iter(self.id) {
+                vars.clear();
+                vars.extend(operands);
+                rule.presolve(&vars, &mut presolve).ok()?;
             }
             if !std::mem::take(&mut presolve.changed) {
                 break;
@@ -64,12 +66,10 @@ impl Model {
 
     fn install(&self, bindings: &Bindings, builder: &mut Builder) -> Outcome {
         let mut views = Vec::new();
-        for ((rule, consistency), operands) in self.rules.iter().zip(self.operands.iter()) {
+        for (rule, consistency, operands) in self.rules.iter(self.id) {
             views.clear();
-            views.extend(
-                operands.iter().map(|&var| bindings.view(var).expect("checked when posted")),
-            );
-            builder.consistency = *consistency;
+            views.extend(operands.map(|var| bindings.view(var).expect("checked when posted")));
+            builder.consistency = consistency;
             rule.install(&views, builder)?;
         }
         Ok(())

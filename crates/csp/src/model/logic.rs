@@ -23,7 +23,7 @@ pub(super) enum Flat {
 }
 
 fn always() -> Fact {
-    BoolVar::from(true).into()
+    IntVar::from(0).is(0)
 }
 
 impl Not for Flat {
@@ -209,7 +209,7 @@ impl Model {
                 .add_rule(Box::new(Member { guard: premise.into(), values }), [premise.var, var]),
             Flat::Linear(Sum { weights, vars, constant }, sense) => {
                 let linear = Linear { guard: premise.into(), weights, sense, bound: -constant };
-                self.add_rule(Box::new(linear), std::iter::once(premise.var).chain(vars))
+                self.add_rule(linear.boxed(), std::iter::once(premise.var).chain(vars))
             }
         }
     }

@@ -4,16 +4,18 @@ mod choice;
 mod compile;
 mod integers;
 mod logic;
+mod rules;
 
 use std::fmt;
 
 use crate::constraints::{Body, Rule};
-use crate::propagate::{AnyPropagator, Lists};
+use crate::propagate::AnyPropagator;
 use crate::store::ModelId;
 use crate::{BoolVar, Condition, Consistency, Constraint, Domain, Error, Expr, IntVar};
 use crate::{MAX_VALUE, MIN_VALUE};
 pub use choice::Choice;
 use choice::Palettes;
+use rules::Rules;
 
 /// Leaves room in the engine's 29-bit variable numbers for those that compiling adds.
 const MAX_VARIABLES: usize = 1 << 28;
@@ -38,9 +40,8 @@ pub struct Model {
     id: ModelId,
     /// The declared domain of each variable. The first is that of the constant zero.
     domains: Vec<Domain>,
-    rules: Vec<(Box<dyn Rule>, Consistency)>,
-    /// The operands of each rule, which are this model's and in range.
-    operands: Lists<IntVar>,
+    /// Their operands are this model's, and in range.
+    rules: Rules,
     propagators: Vec<Box<dyn AnyPropagator>>,
     /// The level asked of the constraint that is being posted.
     consistency: Consistency,
@@ -54,8 +55,7 @@ impl Model {
         Self {
             id: ModelId::fresh(),
             domains: vec![Domain::from([0])],
-            rules: Vec::new(),
-            operands: Lists::default(),
+            rules: Rules::default(),
             propagators: Vec::new(),
             consistency: Consistency::Default,
             palettes: Palettes::default(),
@@ -158,8 +158,7 @@ impl Model {
     ) -> Result<(), Error> {
         let operands = operands.into_iter();
         operands.clone().try_for_each(|var| self.bounds(var).map(drop))?;
-        self.rules.push((rule, self.consistency));
-        self.operands.push(operands);
+        self.rules.push(rule, self.consistency, operands);
         Ok(())
     }
 }

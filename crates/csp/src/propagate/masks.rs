@@ -71,7 +71,10 @@ impl Fusion {
             return Masks::default();
         }
         let members = self.cliques.iter().enumerate().flat_map(|(clique, views)| {
-            views.iter().enumerate().map(move |(place, view)| (view.var().index(), (clique, place)))
+            views
+                .iter()
+                .enumerate()
+                .map(move |(place, view)| (view.var().index(), (clique as u32, place as u32)))
         });
         let cliques_of = Lists::grouped(state.var_count(), members);
         let sources =
@@ -85,8 +88,9 @@ impl Fusion {
             draft.start(rows(state, var));
             let values = cliques_of[var.index()].first().map_or(0, |_| state.slot(var).word());
             for &(clique, place) in &cliques_of[var.index()] {
-                let own = self.cliques[clique][place];
-                for other in self.cliques[clique].iter().filter(|other| other.var() != var) {
+                let clique = &self.cliques[clique as usize];
+                let own = clique[place as usize];
+                for other in clique.iter().filter(|other| other.var() != var) {
                     let column = draft.column(other.var());
                     for value in ones(values) {
                         if let Some(taken @ 0..64) = other.preimage(own.of_var(value as i64)) {

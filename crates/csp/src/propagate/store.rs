@@ -76,7 +76,7 @@ impl<'a> Store<'a> {
         fact.relation.atom(self.view(fact.var), fact.value)
     }
 
-    fn cell<T>(&self, handle: Reversible<T>) -> Option<Cell> {
+    fn cell<T: Word>(&self, handle: Reversible<T>) -> Option<Cell> {
         let cell = handle
             .cell
             .filter(|cell| self.access.is_some_and(|access| access.cells.contains(cell)));

@@ -81,7 +81,6 @@ impl Solution {
     /// # Errors
     ///
     /// If `var` is not of the model that was solved, or is a view whose values overflow.
-    #[expect(clippy::needless_pass_by_value, reason = "most variables are `Copy`")]
     pub fn get<V: Variable>(&self, var: V) -> Result<V::Value, Error> {
         Ok(var.decode(self.of_view(self.bindings.view(var.int())?)))
     }

@@ -176,7 +176,13 @@ impl Team {
             engine.budget.cancels.push(shared.stop.clone());
             let (shared, outlet) = (Arc::clone(&shared), outlet.clone());
             let thread = std::thread::Builder::new().name(format!("ferz-{number}"));
-            thread.spawn(move || work(worker, engine, &shared, &outlet)).ok()
+            // Copies made by the thread itself share no cache line with another thread's.
+            let search = move || {
+                let own = (worker.clone(), engine.clone());
+                drop((worker, engine));
+                work(own.0, own.1, &shared, &outlet)
+            };
+            thread.spawn(search).ok()
         };
         let threads: Vec<_> = (0..brief.threads).map_while(spawn).collect();
         (!threads.is_empty()).then(|| Self { shared, threads, solutions: Some(solutions) })

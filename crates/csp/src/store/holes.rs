@@ -1,10 +1,11 @@
 //! The values removed from inside a domain that is wider than a word.
 
 use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
 
 use super::bits_between;
 
-/// A domain whose values span at most this many keeps its holes in a bitset.
+/// A domain whose values span at most this many keeps its holes in a bitset, once it has two.
 pub(super) const BITSET_SPAN: i64 = 4096;
 
 const BLOCK: usize = usize::BITS as usize;
@@ -14,19 +15,16 @@ const BLOCK: usize = usize::BITS as usize;
 pub(super) enum Holes {
     Bitset(FixedBitSet),
     /// Sorted and disjoint. Neighbours are not merged, so that an insertion is easy to undo.
-    Ranges(Vec<(i64, i64)>),
+    Ranges(SmallVec<[(i64, i64); 1]>),
+}
+
+impl Default for Holes {
+    fn default() -> Self {
+        Self::Ranges(SmallVec::new())
+    }
 }
 
 impl Holes {
-    /// No holes yet among the values `0..=max`.
-    pub(super) fn new(max: i64) -> Self {
-        if max < BITSET_SPAN {
-            Self::Bitset(FixedBitSet::with_capacity(max as usize + 1))
-        } else {
-            Self::Ranges(Vec::new())
-        }
-    }
-
     #[inline]
     pub(super) fn contains(&self, value: i64) -> bool {
         match self {
@@ -35,10 +33,17 @@ impl Holes {
         }
     }
 
-    /// Adds `low..=high`, none of which is a hole yet.
+    /// Adds `low..=high`, none of which is a hole yet, to the holes among the values `0..=max`.
     #[inline]
-    pub(super) fn insert(&mut self, low: i64, high: i64) {
+    pub(super) fn insert(&mut self, low: i64, high: i64, max: i64) {
         match self {
+            Self::Ranges(ranges) if max < BITSET_SPAN && !ranges.is_empty() => {
+                let mut bits = FixedBitSet::with_capacity(max as usize + 1);
+                for (low, high) in [ranges[0], (low, high)] {
+                    bits.insert_range(low as usize..high as usize + 1);
+                }
+                *self = Self::Bitset(bits);
+            }
             Self::Bitset(bits) if low == high => bits.insert(low as usize),
             Self::Bitset(bits) => bits.insert_range(low as usize..high as usize + 1),
             Self::Ranges(ranges) => {

@@ -4,7 +4,6 @@
 //! while the search is learning. So a propagator is written once, and plain search pays one
 //! predictable branch for it.
 
-use super::holes::Holes;
 use super::read::shift;
 use super::stack::Room;
 use super::{Atom, Reason, Side, Slot, State, Test, Var, View, Why, ones};
@@ -228,10 +227,11 @@ impl State {
             return self.apply_bound(-var.side(), 1 - value);
         }
         self.save(var).bits += 1;
-        let holes = &mut self.holes[var.index()];
-        holes
-            .get_or_insert_with(|| Box::new(Holes::new(self.spans[var.index()])))
-            .insert(value, value);
+        self.holes[var.index()].get_or_insert_default().insert(
+            value,
+            value,
+            self.spans[var.index()],
+        );
         self.hole_trail.push((var, value));
         Ok(())
     }

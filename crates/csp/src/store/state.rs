@@ -66,12 +66,12 @@ impl State {
         let (base, max) = domain.bounds().expect("an empty domain gets no variable");
         let var = Var(self.slots.len() as u32);
         let mut slot = Slot::new(var, max - base);
-        let mut holes = None;
+        let mut holes: Option<Box<Holes>> = None;
         for (low, high) in domain.gaps().map(|(low, high)| (low - base, high - base)) {
             if slot.is_word() {
                 slot.bits &= !super::bits_between(low, high);
             } else {
-                holes.get_or_insert_with(|| Box::new(Holes::new(max - base))).insert(low, high);
+                holes.get_or_insert_default().insert(low, high, max - base);
                 slot.bits += (high - low) as u64 + 1;
             }
         }

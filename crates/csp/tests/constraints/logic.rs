@@ -76,7 +76,7 @@ fn a_reified_equality_sees_holes() -> Checked {
 #[test]
 fn membership() -> Checked {
     for set in [&[][..], &[2], &[1, 2, 3], &[-7, 0, 2, 3, 6, i64::MAX]] {
-        check_condition([-1..8], Domain, |x| x[0].is_in(set), |x| set.contains(&x[0]))?;
+        check_condition(same(1, -1..8), Domain, |x| x[0].is_in(set), |x| set.contains(&x[0]))?;
         check(
             [0..2, -1..8],
             Domain,
@@ -86,5 +86,5 @@ fn membership() -> Checked {
         check_condition([extremes()], Domain, |x| x[0].is_in(set), |x| set.contains(&x[0]))?;
     }
     let large: ferz_csp::Domain = [5..=9, 2000..=2001, 4090..=4100].into_iter().collect();
-    check_condition([0..4200], Default, |x| x[0].is_in(&large), |x| large.contains(x[0]))
+    check_condition(same(1, 0..4200), Default, |x| x[0].is_in(&large), |x| large.contains(x[0]))
 }

@@ -193,9 +193,10 @@ fn check(seed: u64) -> Result<usize, ferz_csp::Error> {
     for _ in 0..=random.below(6) {
         let (constraint, holds) = match random.below(2) {
             0 => random.global(),
-            _ => (|(condition, holds): Meant<Condition, bool>| (condition.into(), holds))(
-                random.condition(2),
-            ),
+            _ => {
+                let (condition, holds) = random.condition(2);
+                (condition.into(), holds)
+            }
         };
         // Most constraints that would leave no solution are skipped, since that proves little.
         if expected.iter().any(|values| holds(values)) || random.below(8) == 0 {

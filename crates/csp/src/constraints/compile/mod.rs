@@ -33,7 +33,7 @@ impl<R: Rule + Sync + ?Sized> Rule for &R {
 
 /// A fact without its variable, which is an operand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Claim(Relation, i64);
+pub(crate) struct Claim(pub Relation, pub i64);
 
 impl Claim {
     pub(crate) fn about(self, var: IntVar) -> Fact {

@@ -14,8 +14,9 @@ mod wide;
 use smallvec::SmallVec;
 
 use super::{Affine, Builder, Claim, Presolve, Rule};
-use crate::Consistency;
 use crate::store::{Atom, Domain, IntVar, Outcome, Side, State, View, clamp, div_ceil, div_floor};
+use crate::{Consistency, Relation};
+use not_equal::NotEqual;
 use term::Term;
 
 /// Sums of more terms are kept up to date as bounds move, not added up at each run.
@@ -35,6 +36,55 @@ pub(crate) struct Linear {
     pub weights: SmallVec<[i64; 3]>,
     pub sense: Sense,
     pub bound: i128,
+}
+
+/// A `Linear` of two terms and small numbers, in a quarter of the memory. Large models are mostly
+/// made of these.
+struct Pair {
+    guard: (Relation, i8),
+    weights: [i32; 2],
+    sense: Sense,
+    bound: i32,
+}
+
+impl Linear {
+    pub(crate) fn boxed(self) -> Box<dyn Rule> {
+        let pair = || {
+            let [a, b] = self.weights[..] else { return None };
+            let (guard, weights) = (
+                (self.guard.0, self.guard.1.try_into().ok()?),
+                [a.try_into().ok()?, b.try_into().ok()?],
+            );
+            Some(Pair { guard, weights, sense: self.sense, bound: self.bound.try_into().ok()? })
+        };
+        match pair() {
+            Some(pair) => Box::new(pair),
+            None => Box::new(self),
+        }
+    }
+}
+
+impl Pair {
+    fn linear(&self) -> Linear {
+        let (guard, weights) =
+            (Claim(self.guard.0, self.guard.1.into()), self.weights.map(i64::from));
+        Linear {
+            guard,
+            weights: SmallVec::from_slice(&weights),
+            sense: self.sense,
+            bound: self.bound.into(),
+        }
+    }
+}
+
+impl Rule for Pair {
+    fn presolve(&self, operands: &[IntVar], presolve: &mut Presolve) -> Outcome {
+        self.linear().presolve(operands, presolve)
+    }
+
+    fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
+        self.linear().install(operands, builder)
+    }
 }
 
 type Terms<K> = SmallVec<[(K, i128); 4]>;
@@ -223,7 +273,8 @@ impl Builder {
             {
                 Ok(())
             }
-            (Sense::NotEqual, _) => self.filter(not_equal::NotEqual::new(guard, terms, bound)),
+            (Sense::NotEqual, &[a, b]) => self.filter(NotEqual { guard, terms: [a, b], bound }),
+            (Sense::NotEqual, _) => self.filter(NotEqual { guard, terms: terms.to_vec(), bound }),
             (Sense::Equal, &[a, b]) if a.weight == 1 && b.weight == 1 => {
                 self.filter(equal::Equal { guard, pair: [a.view(), -b.view() + bound] })
             }

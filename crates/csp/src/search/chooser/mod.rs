@@ -52,6 +52,10 @@ impl Phase {
         Self::Vars { views, var, value, order, ranking: Ranking::default() }
     }
 
+    fn views(&self) -> &[View] {
+        if let Self::Vars { views, .. } = self { views } else { &[] }
+    }
+
     /// The variables of a phase that keeps a ranking.
     fn ranked(&self) -> &[View] {
         match self {
@@ -116,12 +120,18 @@ impl Chooser {
                     Stage::Custom(brancher) => Phase::Custom(brancher.clone()),
                 });
             }
+            let mut is_covered = FixedBitSet::with_capacity(state.var_count());
+            phases
+                .iter()
+                .flat_map(Phase::views)
+                .for_each(|view| is_covered.insert(view.var().index()));
             // The objective goes last, so that it is pushed to its best value.
             let is_objective = |view: &View| {
                 wishes.objective.is_some_and(|objective| objective.var() == view.var())
             };
-            let rest =
-                state.vars().map(View::from).filter(|view| is_wanted(view) && !is_objective(view));
+            let rest = state.vars().map(View::from).filter(|view| {
+                is_wanted(view) && !is_objective(view) && !is_covered[view.var().index()]
+            });
             phases.push(Phase::new(state, rest, wishes.fallback, None));
             phases.extend(wishes.objective.map(|view| {
                 Phase::new(
