@@ -1,5 +1,6 @@
 //! What `ferz queens` prints, and its exit statuses.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::process::Command;
 
@@ -39,6 +40,7 @@ fn solve() {
         "ferz queens solve 1",
         "ferz queens solve 2",
         "ferz queens solve 3 --format json",
+        "ferz queens solve 3 --solver csp",
     ]);
 }
 
@@ -48,6 +50,7 @@ fn all() {
         "ferz queens all 4",
         "ferz queens all 4 --format json",
         "ferz queens all 6 --format list --limit 100",
+        "ferz queens all 6 --format list --solver csp",
         "ferz queens all 14 --format list --limit 3 --threads 2",
         "ferz queens all 5 --format json --limit 1",
         "ferz queens all 0 --format list",
@@ -63,6 +66,7 @@ fn count() {
         "ferz queens count 0",
         "ferz queens count 3",
         "ferz queens count 8 --solver flags",
+        "ferz queens count 8 --solver csp --threads 2",
         "ferz queens count 8 --unique",
         "ferz queens count 8 --time-limit 1e300",
         "FERZ_SIMD=avx512 ferz queens count 12",
@@ -77,6 +81,7 @@ fn time_limits() {
         "ferz queens count 30 --time-limit 0.2",
         "ferz queens count 30 --unique --time-limit 0",
         "ferz queens solve 64 --solver bitmask --time-limit 0.05",
+        "ferz queens solve 4096 --time-limit 0.01",
         "ferz queens all 64 --format json --time-limit 0.05",
         "ferz queens all 64 --format json --time-limit 0",
     ]);
@@ -91,7 +96,7 @@ fn bad_input() {
         "ferz queens count 99999999999999999999999",
         "ferz queens all 65 --format json",
         "ferz queens solve 65 --solver bitmask",
-        "ferz queens solve 100000",
+        "ferz queens solve 4097 --format board",
         "ferz queens solve 8.5",
         "ferz queens count 8 --solver fast",
         "ferz queens count 8 --threads 0",
@@ -104,7 +109,25 @@ fn bad_input() {
 
 #[test]
 fn help() {
-    assert_transcript!(["ferz --help", "ferz queens --help", "ferz queens all -h"]);
+    assert_transcript!([
+        "ferz --help",
+        "ferz queens --help",
+        "ferz queens solve -h",
+        "ferz queens all -h"
+    ]);
+}
+
+#[test]
+fn boards_beyond_64_are_listed_unless_a_drawing_is_asked_for() {
+    let queens_drawn = |line| transcript(&[line]).matches('Q').count();
+    assert_eq!(queens_drawn("ferz queens solve 64"), 64);
+    assert_eq!(queens_drawn("ferz queens solve 65 --format board"), 65);
+    assert_eq!(queens_drawn("ferz queens solve 65 --format json"), 65);
+
+    let text = transcript(&["ferz queens solve 65 --stats"]);
+    let columns = text.lines().nth(1).unwrap().split(' ').map(|column| column.parse().unwrap());
+    assert_eq!(columns.collect::<BTreeSet<usize>>(), (1..=65).collect());
+    assert!(text.contains("! solver: csp\n"), "{text}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use ferz_queens::{Board, InstructionSet, Method, Monitor, Queens};
+use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens};
 
 /// OEIS A000170, from n = 0.
 const ALL: [u128; 17] =
@@ -116,6 +116,29 @@ fn every_method_solves_what_can_be_solved() {
 fn bitmask_solves_boards_around_32_bits() {
     for size in [31, 32, 33] {
         assert_solves(&Queens::new(size).method(Method::Bitmask).solve().unwrap().unwrap(), size);
+    }
+}
+
+#[test]
+fn csp_solves_large_boards() {
+    for size in (4..=130).chain([1000]) {
+        assert_solves(&Queens::new(size).method(Method::Csp).solve().unwrap().unwrap(), size);
+    }
+}
+
+#[test]
+fn csp_is_the_default_for_solving_from_16() {
+    let defaults = [15, 16].map(|size| Queens::new(size).method_for(Job::Solve));
+    assert_eq!(defaults, [Method::Bitmask, Method::Csp]);
+}
+
+#[test]
+fn threads_change_neither_the_count_nor_the_solution_of_csp() {
+    let queens = |size, count| Queens::new(size).method(Method::Csp).threads(threads(count));
+    let expected = queens(50, 1).solve().unwrap();
+    for count in [1, 2, 3, 100] {
+        assert_eq!(queens(10, count).count().unwrap(), ALL[10], "{count} threads");
+        assert_eq!(queens(50, count).solve().unwrap(), expected, "{count} threads");
     }
 }
 

@@ -49,6 +49,15 @@ fn solving_stops_at_the_time_limit() {
 }
 
 #[test]
+fn csp_accepts_its_largest_board_and_no_larger() {
+    let largest = Method::Csp.max_size(Job::Solve);
+    let solve = |size| attempt(&Queens::new(size).time_limit(MOMENT), Job::Solve);
+    assert_stopped(&solve(largest), StopReason::TimeLimit);
+    let refusal = solve(largest + 1).unwrap_err();
+    insta::assert_snapshot!(refusal, @"n is too large: for solving, `csp` accepts n up to 4096");
+}
+
+#[test]
 fn a_search_under_way_can_be_cancelled() {
     for &method in Method::ALL {
         for job in [Job::List, Job::Count] {
@@ -102,5 +111,5 @@ fn refusals_name_the_cause() {
     let too_large = Queens::new(33).count().unwrap_err();
     insta::assert_snapshot!(too_large, @"n is too large: for counting, `simd` accepts n up to 32");
     let unknown = "fast".parse::<Method>().unwrap_err();
-    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, simd");
+    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, csp, simd");
 }

@@ -57,7 +57,7 @@ pub(crate) struct Problem {
     #[arg(value_name = "N", allow_negative_numbers = true)]
     size: String,
 
-    /// The method [default: the fastest for the job]
+    /// The method [default: the fastest for the job and N]
     #[arg(long, value_parser = method_parser())]
     solver: Option<Method>,
 
@@ -105,8 +105,13 @@ fn parse_limit(text: &str) -> Result<NonZeroU64, String> {
 fn help(job: Job) -> String {
     let limit = |method: &Method| format!("{method} {}", method.max_size(job));
     let limits: Vec<_> = Method::ALL.iter().map(limit).collect();
+    let largest = Method::ALL.iter().map(|method| method.max_size(job)).max().unwrap_or(0);
+    let drawing = match job {
+        Job::Count => String::new(),
+        _ => format!("\n  The board and json formats draw N by N squares, up to N = {largest}"),
+    };
     format!(
-        "Largest N:\n  {}\n\n\
+        "Largest N:\n  {}{drawing}\n\n\
          Environment:\n  FERZ_SIMD=avx512|avx2|portable  caps the instruction set\n\n{}",
         limits.join(", "),
         Status::HELP,
