@@ -35,3 +35,18 @@ pub fn time<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 pub fn number_argument() -> Option<usize> {
     env::args().skip(1).find_map(|argument| argument.parse().ok())
 }
+
+/// The manual, so that `cargo test` runs its Rust code.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/modelling.md")]
+    mod modelling {}
+    #[doc = include_str!("../../docs/search.md")]
+    mod search {}
+    #[doc = include_str!("../../docs/propagators.md")]
+    mod propagators {}
+    #[doc = include_str!("../../docs/queens.md")]
+    mod queens {}
+}
