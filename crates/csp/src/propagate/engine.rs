@@ -29,7 +29,7 @@ enum Culprit {
 /// What the engine knows of a filter.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
-    cost: u32,
+    cost: u16,
     repeats_a_variable: bool,
 }
 
@@ -81,7 +81,7 @@ impl Engine {
                 cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).max(4);
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
@@ -181,7 +181,7 @@ impl Engine {
     #[inline]
     fn run(&mut self, filter: u32) -> Result<(), Halt> {
         let traits = self.network.traits[filter as usize];
-        self.budget.spend(traits.cost);
+        self.budget.spend(traits.cost.into());
         self.propagations += 1;
         self.state.set_author(filter);
         match self.filters[filter as usize].propagate(&mut self.state) {

@@ -8,26 +8,31 @@ const PRIORITIES: usize = Priority::Slowest as usize + 1;
 const WAITING: u8 = 4;
 const RETIRED: u8 = 8;
 
+#[derive(Clone, Debug, Default)]
+struct Ring {
+    /// A power of two, with one to spare, since a push writes before it knows whether it counts.
+    places: Box<[u32]>,
+    head: usize,
+    tail: usize,
+}
+
 /// First in, first out, within each priority.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
     flags: Vec<u8>,
-    /// A ring for each priority, interleaved.
-    rings: Vec<[u32; PRIORITIES]>,
-    heads: [usize; PRIORITIES],
-    tails: [usize; PRIORITIES],
+    rings: [Ring; PRIORITIES],
     /// The entailed filters, in the order in which backtracking revives them.
     retired: Vec<u32>,
 }
 
 impl Queue {
     pub(super) fn new(priorities: &[Priority]) -> Self {
-        Self {
-            flags: priorities.iter().map(|&priority| priority as u8).collect(),
-            // One spare place, since a push writes before it knows whether it counts.
-            rings: vec![[0; PRIORITIES]; (priorities.len() + 1).next_power_of_two()],
-            ..Self::default()
-        }
+        let ring = |rank| {
+            let filters = priorities.iter().filter(|&&priority| priority as usize == rank).count();
+            Ring { places: vec![0; (filters + 1).next_power_of_two()].into(), head: 0, tail: 0 }
+        };
+        let flags = priorities.iter().map(|&priority| priority as u8).collect();
+        Self { flags, rings: std::array::from_fn(ring), retired: Vec::new() }
     }
 
     /// Queues `filter` if that is `wanted` and it is neither waiting nor retired. This has no
@@ -35,20 +40,19 @@ impl Queue {
     #[inline]
     pub(super) fn push_if(&mut self, wanted: bool, filter: u32) {
         let flags = &mut self.flags[filter as usize];
-        let priority = usize::from(*flags) % PRIORITIES;
+        let ring = &mut self.rings[usize::from(*flags) % PRIORITIES];
         let pushed = wanted & (*flags < WAITING);
         *flags |= u8::from(pushed) * WAITING;
-        let place = self.tails[priority] & (self.rings.len() - 1);
-        self.rings[place][priority] = filter;
-        self.tails[priority] += usize::from(pushed);
+        ring.places[ring.tail & (ring.places.len() - 1)] = filter;
+        ring.tail += usize::from(pushed);
     }
 
     /// The next filter. It stays in the queue until it is released or retired, so its own changes
     /// do not wake it, and a panic in it leaves the queue sound.
     #[inline]
     pub(super) fn front(&self) -> Option<u32> {
-        let priority = (0..PRIORITIES).find(|&rank| self.heads[rank] != self.tails[rank])?;
-        Some(self.rings[self.heads[priority] & (self.rings.len() - 1)][priority])
+        let ring = self.rings.iter().find(|ring| ring.head != ring.tail)?;
+        Some(ring.places[ring.head & (ring.places.len() - 1)])
     }
 
     /// Takes out `filter`, which was at the front.
@@ -56,7 +60,7 @@ impl Queue {
     pub(super) fn release(&mut self, filter: u32) {
         let flags = &mut self.flags[filter as usize];
         *flags &= !WAITING;
-        self.heads[usize::from(*flags) % PRIORITIES] += 1;
+        self.rings[usize::from(*flags) % PRIORITIES].head += 1;
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! How users steer the search.
 
 use std::fmt;
+use std::sync::Arc;
 
+use crate::store::{Atom, Bindings, View};
 use crate::{Error, Fact, IntVar, Store};
 
 /// Which variable to branch on next. Ties go to the first in the list.
@@ -87,12 +89,12 @@ pub trait Brancher: Clone + Send + 'static {
 
 /// A user's brancher of any type.
 pub(super) trait AnyBrancher: Send {
-    fn decide(&mut self, store: &Store) -> Result<Option<crate::store::Atom>, Error>;
+    fn decide(&mut self, store: &Store) -> Result<Option<Atom>, Error>;
     fn boxed_clone(&self) -> Box<dyn AnyBrancher>;
 }
 
 impl<B: Brancher> AnyBrancher for B {
-    fn decide(&mut self, store: &Store) -> Result<Option<crate::store::Atom>, Error> {
+    fn decide(&mut self, store: &Store) -> Result<Option<Atom>, Error> {
         let hook = std::any::type_name::<B>();
         let fact = Brancher::decide(self, store);
         let is_decided = fact.is_some_and(|fact| store.holds(fact) || store.holds(!fact));
@@ -118,8 +120,8 @@ impl Clone for Box<dyn AnyBrancher> {
 }
 
 #[derive(Clone)]
-pub(super) enum Stage {
-    Vars(Vec<IntVar>, VarChoice, ValueChoice),
+pub(super) enum Stage<V> {
+    Vars(Arc<[V]>, VarChoice, ValueChoice),
     Custom(Box<dyn AnyBrancher>),
 }
 
@@ -128,7 +130,7 @@ pub(super) enum Stage {
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Branching {
-    pub(super) stages: Vec<Stage>,
+    stages: Vec<Stage<IntVar>>,
 }
 
 impl Branching {
@@ -160,6 +162,16 @@ impl Branching {
     pub fn then(mut self, next: Self) -> Self {
         self.stages.extend(next.stages);
         self
+    }
+
+    pub(super) fn bind(self, bindings: &Bindings) -> Result<Vec<Stage<View>>, Error> {
+        let bind = |stage| match stage {
+            Stage::Vars(vars, var, value) => {
+                Ok(Stage::Vars(bindings.views(&vars)?.into(), var, value))
+            }
+            Stage::Custom(brancher) => Ok(Stage::Custom(brancher)),
+        };
+        self.stages.into_iter().map(bind).collect()
     }
 }
 

@@ -51,19 +51,17 @@ impl Path {
     /// Drops each closed bound that a later one improves before the next open step. Walking
     /// through a huge domain would otherwise leave a step for every value.
     pub(super) fn compact(&mut self, from: usize) {
-        let mut later = HashSet::new();
-        let mut kept: Vec<Step> = self
-            .steps
-            .drain(from..)
-            .rev()
-            .filter(|step| {
-                if step.is_open && !later.is_empty() {
-                    later = HashSet::new();
-                }
-                step.is_open || step.atom.test() != Test::AtLeast || later.insert(step.atom.side())
-            })
-            .collect();
-        kept.reverse();
-        self.steps.append(&mut kept);
+        let (mut later, mut kept) = (HashSet::new(), self.steps.len());
+        for place in (from..self.steps.len()).rev() {
+            let step = self.steps[place];
+            if step.is_open && !later.is_empty() {
+                later = HashSet::new();
+            }
+            if step.is_open || step.atom.test() != Test::AtLeast || later.insert(step.atom.side()) {
+                kept -= 1;
+                self.steps[kept] = step;
+            }
+        }
+        self.steps.drain(from..kept);
     }
 }

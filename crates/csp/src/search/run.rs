@@ -156,7 +156,7 @@ impl Run {
         let enumerates = matches!(goal, Goal::List | Goal::Count);
         let projection = settings.projection.as_deref().filter(|_| enumerates);
         let projection = projection.map(|vars| bindings.views(vars)).transpose()?;
-        let is_free = settings.branching.stages.is_empty() && !enumerates;
+        let is_free = settings.stages.is_empty() && !enumerates;
         let wishes = Wishes {
             projection: projection.as_deref(),
             objective: self.objective,
@@ -165,7 +165,7 @@ impl Run {
         };
         let usual =
             if is_free { Restarts::Geometric { first: 256, factor: 1.5 } } else { Restarts::Never };
-        let chooser = Chooser::new(engine, bindings, &settings.branching, &wishes)?;
+        let chooser = Chooser::new(engine, bindings, &settings.stages, &wishes);
         Ok(Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual)))
     }
 

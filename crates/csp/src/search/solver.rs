@@ -10,7 +10,7 @@ use super::run::{Context, Goal, Run};
 use super::shards::MAX_SHARDS;
 use super::{Branching, IntoSolutions, Restarts, Solution, Solutions, Statistics};
 use crate::propagate::{Budget, Engine, Halt};
-use crate::store::Bindings;
+use crate::store::{Bindings, View};
 use crate::{Cancel, Error, Fact, IntVar};
 
 const MAX_THREADS: usize = 4096;
@@ -71,9 +71,11 @@ impl Root {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Settings {
-    pub branching: Branching,
+    pub stages: Vec<Stage<View>>,
+    /// Why the branching has no stages, if it had a mistake.
+    branching_mistake: Option<Error>,
     pub restarts: Option<Restarts>,
     pub seed: u64,
     pub threads: Option<usize>,
@@ -89,12 +91,9 @@ pub(super) struct Settings {
 impl Settings {
     /// Reports a mistake even if the search would end before it mattered.
     pub(super) fn check(&self, bindings: &Bindings) -> Result<(), Error> {
-        let branched = self.branching.stages.iter().flat_map(|stage| match stage {
-            Stage::Vars(vars, ..) => &vars[..],
-            Stage::Custom(_) => &[],
-        });
+        self.branching_mistake.clone().map_or(Ok(()), Err)?;
         let assumed = self.assumptions.iter().map(|fact| &fact.var);
-        let mut vars = branched.chain(assumed).chain(self.projection.iter().flatten());
+        let mut vars = assumed.chain(self.projection.iter().flatten());
         vars.try_for_each(|&var| bindings.view(var).map(drop))?;
         match self.shard {
             Some((index, count)) if index >= count => Err(Error::InvalidShard { index, count }),
@@ -120,7 +119,9 @@ impl Settings {
 impl Solver {
     /// Sets the order of search. The default adapts to the failures that it meets.
     pub fn branch(&mut self, branching: Branching) -> &mut Self {
-        self.settings.branching = branching;
+        let stages = branching.bind(&self.bindings);
+        self.settings.branching_mistake = stages.as_ref().err().cloned();
+        self.settings.stages = stages.unwrap_or_default();
         self
     }
 
@@ -275,9 +276,6 @@ impl Solver {
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver")
-            .field("settings", &self.settings)
-            .field("statistics", &self.statistics())
-            .finish_non_exhaustive()
+        f.debug_struct("Solver").field("statistics", &self.statistics()).finish_non_exhaustive()
     }
 }

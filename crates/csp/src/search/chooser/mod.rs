@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 use super::branching::{AnyBrancher, Stage};
 use super::ranking::Ranking;
-use super::{Branching, Random, ValueChoice, VarChoice};
+use super::{Random, ValueChoice, VarChoice};
 use crate::propagate::{Budget, Engine, Lists};
 use crate::store::{Atom, Bindings, State, View};
 use crate::{Error, Store};
@@ -28,7 +28,7 @@ pub(super) struct Cursor {
 #[derive(Clone)]
 enum Phase {
     Vars {
-        views: Vec<View>,
+        views: Arc<[View]>,
         var: VarChoice,
         /// Absent for the default search.
         value: Option<ValueChoice>,
@@ -40,13 +40,7 @@ enum Phase {
 }
 
 impl Phase {
-    fn new(
-        state: &State,
-        views: impl Iterator<Item = View>,
-        var: VarChoice,
-        value: Option<ValueChoice>,
-    ) -> Self {
-        let views: Vec<View> = views.collect();
+    fn new(state: &State, views: Arc<[View]>, var: VarChoice, value: Option<ValueChoice>) -> Self {
         let order = (views.len() <= MAX_SCAN && var != VarChoice::InputOrder)
             .then(|| Order::new(state, &views));
         Self::Vars { views, var, value, order, ranking: Ranking::default() }
@@ -96,9 +90,9 @@ impl Chooser {
     pub(super) fn new(
         engine: &Engine,
         bindings: &Arc<Bindings>,
-        branching: &Branching,
+        stages: &[Stage<View>],
         wishes: &Wishes,
-    ) -> Result<Self, Error> {
+    ) -> Self {
         let state = &engine.state;
         let projection =
             wishes.projection.map(|views| views.iter().map(|view| view.var().index()).collect());
@@ -109,14 +103,17 @@ impl Chooser {
                 !state.is_fixed(*view)
                     && only.is_none_or(|set: &FixedBitSet| set.contains(view.var().index()))
             };
-            for stage in &branching.stages {
+            for stage in stages {
                 phases.push(match stage {
-                    Stage::Vars(vars, var, value) => Phase::new(
-                        state,
-                        bindings.views(vars)?.into_iter().filter(is_wanted),
-                        *var,
-                        Some(*value),
-                    ),
+                    Stage::Vars(views, var, value) => {
+                        let wanted = || views.iter().copied().filter(is_wanted).collect();
+                        Phase::new(
+                            state,
+                            only.map_or_else(|| Arc::clone(views), |_| wanted()),
+                            *var,
+                            Some(*value),
+                        )
+                    }
                     Stage::Custom(brancher) => Phase::Custom(brancher.clone()),
                 });
             }
@@ -132,14 +129,9 @@ impl Chooser {
             let rest = state.vars().map(View::from).filter(|view| {
                 is_wanted(view) && !is_objective(view) && !is_covered[view.var().index()]
             });
-            phases.push(Phase::new(state, rest, wishes.fallback, None));
+            phases.push(Phase::new(state, rest.collect(), wishes.fallback, None));
             phases.extend(wishes.objective.map(|view| {
-                Phase::new(
-                    state,
-                    [view].into_iter(),
-                    VarChoice::InputOrder,
-                    Some(ValueChoice::Split),
-                )
+                Phase::new(state, [view].into(), VarChoice::InputOrder, Some(ValueChoice::Split))
             }));
             if only.is_some() {
                 first_completing = phases.len() as u32;
@@ -149,14 +141,14 @@ impl Chooser {
             if let Phase::Vars { var, .. } = phase { Some(*var) } else { None }
         });
         let scores = Scores::new(engine, &choices.collect::<Vec<_>>(), Random::new(wishes.seed));
-        Ok(Self {
+        Self {
             phases,
             projection,
             first_completing,
             places: None,
             scores,
             bindings: Arc::clone(bindings),
-        })
+        }
     }
 
     pub(super) fn reseed(&mut self, seed: u64) {
