@@ -1,0 +1,177 @@
+//! What a declaration means: new variables, or a name for a value of the declared type.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use ferz_csp::{Consistency, Domain, MAX_VALUE, MIN_VALUE};
+
+use super::{Builder, Value};
+use crate::program::{Term, Variable};
+use crate::syntax::{Fault, limits, quote};
+
+/// The type of a declared value, or of each of its elements.
+pub(in crate::syntax) enum Kind {
+    Bool,
+    Int(Option<Domain>),
+    Float,
+    Set { has_universe: bool },
+}
+
+impl Kind {
+    /// Integers in `domain`. An end at the limit of `i64` is how some tools write "unbounded".
+    pub(in crate::syntax) fn int_in(domain: Domain, offset: usize) -> Result<Self, Fault> {
+        let values = MIN_VALUE..=MAX_VALUE;
+        if domain.bounds().is_none_or(|(low, high)| values.contains(&low) && values.contains(&high))
+        {
+            return Ok(Self::Int(Some(domain)));
+        }
+        for range in domain.ranges() {
+            let low = Some(*range.start()).filter(|&low| low > -i64::MAX);
+            let high = Some(*range.end()).filter(|&high| high < i64::MAX);
+            if let Some(end) = low.into_iter().chain(high).find(|end| !values.contains(end)) {
+                let message = format!(
+                    "the domain reaches {end}, but the limit for a variable is \
+                     {MIN_VALUE}..{MAX_VALUE}"
+                );
+                return Err(Fault::new(offset, message));
+            }
+        }
+        Ok(Self::Int(Some(domain.intersection(&values.into()))))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(in crate::syntax) enum Shape {
+    Scalar,
+    /// With no length if its index set is `int`.
+    Array(Option<usize>),
+}
+
+pub(in crate::syntax) struct Declaration<'a> {
+    pub name: Cow<'a, str>,
+    /// Of the name.
+    pub offset: usize,
+    pub shape: Shape,
+    pub kind: Kind,
+    pub is_var: bool,
+    pub is_introduced: bool,
+}
+
+impl Declaration<'_> {
+    fn fault(&self, predicate: &str) -> Fault {
+        Fault::new(self.offset, format!("{} {predicate}", quote(&self.name)))
+    }
+
+    /// Refuses variables that are neither integers nor Booleans.
+    pub(in crate::syntax) fn check_supported(&self, has_value: bool) -> Result<(), Fault> {
+        match self.kind {
+            _ if !self.is_var || matches!(self.shape, Shape::Array(Some(0))) => Ok(()),
+            Kind::Float => {
+                Err(self.fault("is a float variable; Ferz solves integer and Boolean models"))
+            }
+            // With a value it can only be a constant, since no set variable precedes it.
+            Kind::Set { has_universe } if has_universe || !has_value => Err(self.fault(
+                "is a set variable; flatten the model with Ferz's MiniZinc library \
+                 (`minizinc --solver ferz`), which turns set variables into Booleans",
+            )),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<'a> Builder<'a> {
+    /// Declares a name that has no value, and creates its variables.
+    pub(in crate::syntax) fn declare(&mut self, declared: Declaration<'a>) -> Result<(), Fault> {
+        declared.check_supported(false)?;
+        let length = match declared.shape {
+            Shape::Scalar if declared.is_var => None,
+            Shape::Array(Some(length)) if declared.is_var => Some(length),
+            _ => return Err(declared.fault("needs a value")),
+        };
+        let Declaration { name, offset, kind, is_introduced, .. } = declared;
+        let (domain, is_bool) = match kind {
+            Kind::Int(domain) => (domain, false),
+            _ => (Some(Domain::from(0..=1)), true),
+        };
+        let first = self.program.variables.len();
+        let end = first + length.unwrap_or(1);
+        limits::check_count(end, "variables", offset)?;
+
+        let variable = Variable { domain, is_bool, is_introduced };
+        let term = if let Some(length) = length {
+            let ranges = variable.domain.as_ref().map_or(0, |domain| domain.ranges().count());
+            self.imply(length.saturating_mul(ranges.max(1)), offset)?;
+            self.program.variables.resize(end, variable);
+            Term::Array((first as u32..end as u32).map(Term::Var).collect())
+        } else {
+            self.program.variables.push(variable);
+            Term::Var(first as u32)
+        };
+        self.bind(name, Value::Term(term), offset)
+    }
+
+    /// Declares a name for `value`. A domain becomes a `set_in` constraint on each element.
+    pub(in crate::syntax) fn define(
+        &mut self,
+        declared: Declaration<'a>,
+        value: Value,
+    ) -> Result<(), Fault> {
+        declared.check_supported(true)?;
+        if let Kind::Float = declared.kind {
+            let value = match value {
+                Value::Term(Term::Int(value)) => Value::Float(value as f64),
+                Value::Term(Term::Array(ref terms)) if terms.is_empty() => value,
+                Value::Term(Term::Array(_)) => Value::Floats,
+                Value::Term(_) => return Err(declared.fault("must be a float")),
+                _ => value,
+            };
+            return self.bind(declared.name, value, declared.offset);
+        }
+
+        let terms = match (&value, declared.shape) {
+            (Value::Term(Term::Array(terms)), Shape::Array(length)) => {
+                if let Some(length) = length.filter(|&length| length != terms.len()) {
+                    let given = terms.len();
+                    let predicate =
+                        format!("has length {length}, but its value has length {given}");
+                    return Err(declared.fault(&predicate));
+                }
+                &terms[..]
+            }
+            (Value::Term(_), Shape::Array(_)) => return Err(declared.fault("must be an array")),
+            (Value::Term(term), Shape::Scalar) => std::slice::from_ref(term),
+            _ => return Err(declared.fault("has a float value, but its type is not float")),
+        };
+        terms.iter().try_for_each(|term| self.check_type(&declared, term))?;
+
+        if let Kind::Int(Some(domain)) = declared.kind {
+            let set = Arc::new(domain);
+            for term in terms {
+                self.push_argument(term.clone());
+                self.push_argument(Term::Set(Arc::clone(&set)));
+                self.push_call("set_in".into(), Consistency::Default, declared.offset)?;
+            }
+        }
+        self.bind(declared.name, value, declared.offset)
+    }
+
+    fn check_type(&self, declared: &Declaration, term: &Term) -> Result<(), Fault> {
+        let is_bool = |index: u32| self.program.variables[index as usize].is_bool;
+        let found = match (term, &declared.kind) {
+            (Term::Var(_), _) if !declared.is_var => "a variable",
+            (Term::Bool(_), Kind::Bool)
+            | (Term::Int(_), Kind::Int(_))
+            | (Term::Set(_), Kind::Set { .. }) => return Ok(()),
+            (&Term::Var(index), kind) => match (is_bool(index), kind) {
+                (true, Kind::Bool) | (false, Kind::Int(_)) => return Ok(()),
+                (true, _) => "a Boolean variable",
+                (false, _) => "an integer variable",
+            },
+            (Term::Bool(_), _) => "a Boolean",
+            (Term::Int(_), _) => "an integer",
+            (Term::Set(_), _) => "a set",
+            (Term::Array(_), _) => "an array",
+        };
+        Err(declared.fault(&format!("is given {found}, which its type does not allow")))
+    }
+}
