@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Model;
-use crate::{BoolVar, Condition, Domain, Expr, Fact, IntVar, Variable};
+use crate::{BoolVar, Condition, Constraint, Domain, Expr, Fact, IntVar, Variable};
 
 /// For each type, the values that a model's choices have offered. A value has one number in the
 /// whole model, so choices with different options can be compared.
@@ -13,8 +13,6 @@ use crate::{BoolVar, Condition, Domain, Expr, Fact, IntVar, Variable};
 pub(super) struct Palettes(HashMap<TypeId, Box<dyn Any + Send>>);
 
 /// A variable whose values are those of an enum, strings, or any other Rust type.
-///
-/// Global constraints such as [`all_different`](crate::all_different) take choices too.
 ///
 /// ```
 /// use ferz_csp::Model;
@@ -30,7 +28,9 @@ pub(super) struct Palettes(HashMap<TypeId, Box<dyn Any + Send>>);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Choice<T> {
+    /// The place of its value in the palette.
     number: IntVar,
+    options: Arc<Domain>,
     palette: Arc<Vec<T>>,
 }
 
@@ -40,9 +40,11 @@ impl Model {
     where
         T: Clone + PartialEq + Send + Sync + 'static,
     {
-        self.choices(1, options)
-            .pop()
-            .unwrap_or_else(|| Choice { number: 0.into(), palette: Arc::default() })
+        self.choices(1, options).pop().unwrap_or_else(|| Choice {
+            number: 0.into(),
+            options: Arc::default(),
+            palette: Arc::default(),
+        })
     }
 
     /// Adds `count` variables with the same options.
@@ -68,9 +70,13 @@ impl Model {
             })
         };
         let numbers: Domain = options.into_iter().map(|option| number_of(option) as i64).collect();
-        let palette = Arc::clone(palette);
-        let numbers = self.int_vars(count, numbers).into_iter();
-        numbers.map(|number| Choice { number, palette: Arc::clone(&palette) }).collect()
+        let (palette, options) = (Arc::clone(palette), Arc::new(numbers));
+        let choice = |number| Choice {
+            number,
+            options: Arc::clone(&options),
+            palette: Arc::clone(&palette),
+        };
+        self.int_vars(count, &*options).into_iter().map(choice).collect()
     }
 }
 
@@ -91,13 +97,26 @@ impl<T: PartialEq> Choice<T> {
 
     /// The condition that this variable's value passes `test`.
     pub fn satisfies(&self, mut test: impl FnMut(&T) -> bool) -> Condition {
-        let passing = self.palette.iter().zip(0..).filter(|(value, _)| test(value));
-        self.number.is_in(passing.map(|(_, number)| number).collect::<Domain>())
+        let passing = self.options.values().filter(|&number| test(&self.palette[number as usize]));
+        self.number.is_in(passing.collect::<Domain>())
     }
 
     /// A number that depends on this variable's value, such as its price.
     pub fn map(&self, mut number: impl FnMut(&T) -> i64) -> Expr {
-        crate::element(self.palette.iter().map(&mut number), self.number)
+        let (first, last) = self.options.bounds().unwrap_or((0, -1));
+        // The entries between the options are never chosen.
+        let entry = |place| {
+            if self.options.contains(place) { number(&self.palette[place as usize]) } else { 0 }
+        };
+        crate::element((first..=last).map(entry), self.number - first)
+    }
+
+    /// No two of `choices` have the same value; see [`all_different`](crate::all_different).
+    pub fn all_different<'a>(choices: impl IntoIterator<Item = &'a Self>) -> Constraint
+    where
+        T: 'a,
+    {
+        crate::all_different(choices.into_iter().map(|choice| choice.number))
     }
 
     /// The condition that both variables have the same value.
@@ -123,15 +142,10 @@ impl<T: Clone> Variable for Choice<T> {
     }
 }
 
-/// Equal values of one type have equal numbers. Nothing else about the numbers is promised.
+/// For branching, projecting and observing. Equal values of one type have equal numbers, and
+/// nothing else about the numbers is promised.
 impl<T> From<&Choice<T>> for IntVar {
     fn from(choice: &Choice<T>) -> Self {
         choice.number
-    }
-}
-
-impl<T> From<&Choice<T>> for Expr {
-    fn from(choice: &Choice<T>) -> Self {
-        choice.number.into()
     }
 }

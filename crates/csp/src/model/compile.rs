@@ -19,9 +19,7 @@ impl Model {
     ///
     /// The first mistake in the model. Having no solution is none.
     pub fn solver(&self) -> Result<Solver, Error> {
-        if let Some(mistake) = &self.mistake {
-            return Err(mistake.clone());
-        }
+        self.check()?;
         let mut state = State::new();
         let presolved = self.presolve();
         let is_feasible = presolved.is_some();
@@ -39,9 +37,12 @@ impl Model {
         Ok(Solver::new(engine, bindings))
     }
 
+    fn declared(&self) -> impl Iterator<Item = &Domain> {
+        self.vars.iter().map(|&place| &self.domains[place as usize])
+    }
+
     fn one_value_each(&self) -> Vec<Domain> {
-        self.domains
-            .iter()
+        self.declared()
             .map(|domain| [domain.bounds().map_or(0, |bounds| bounds.0)].into())
             .collect()
     }
@@ -50,7 +51,8 @@ impl Model {
         if self.domains.iter().any(Domain::is_empty) {
             return None;
         }
-        let (mut presolve, mut vars) = (Presolve::new(self.domains.clone()), Vec::new());
+        let (mut presolve, mut vars) =
+            (Presolve::new(self.declared().cloned().collect()), Vec::new());
         for _ in 0..PRESOLVE_ROUNDS {
             for (rule, _, operands) in self.rules.iter(self.id) {
                 vars.clear();

@@ -38,7 +38,9 @@ const MAX_VARIABLES: usize = 1 << 28;
 /// ```
 pub struct Model {
     id: ModelId,
-    /// The declared domain of each variable. The first is that of the constant zero.
+    /// For each variable, its place in `domains`. The first is the constant zero.
+    vars: Vec<u32>,
+    /// The declared domains. Variables made in a row share an equal one.
     domains: Vec<Domain>,
     /// Their operands are this model's, and in range.
     rules: Rules,
@@ -54,6 +56,7 @@ impl Model {
     pub fn new() -> Self {
         Self {
             id: ModelId::fresh(),
+            vars: vec![0],
             domains: vec![Domain::from([0])],
             rules: Rules::default(),
             propagators: Vec::new(),
@@ -73,8 +76,11 @@ impl Model {
         if !self.has_room(1) {
             return 0.into();
         }
-        self.domains.push(domain);
-        IntVar::new(self.id, self.domains.len() - 1)
+        if self.domains.last() != Some(&domain) {
+            self.domains.push(domain);
+        }
+        self.vars.push(self.domains.len() as u32 - 1);
+        IntVar::new(self.id, self.vars.len() - 1)
     }
 
     /// Adds `count` variables with the same domain.
@@ -132,9 +138,18 @@ impl Model {
         self.record(flag).unwrap_or(false.into())
     }
 
+    /// Reports the first mistake so far, at no cost. Call it after a `post` to find the culprit.
+    ///
+    /// # Errors
+    ///
+    /// The mistake that [`Model::solver`] would report, unless that is in a propagator.
+    pub fn check(&self) -> Result<(), Error> {
+        self.mistake.clone().map_or(Ok(()), Err)
+    }
+
     fn has_room(&mut self, count: usize) -> bool {
         let too_many = Error::TooLarge { what: "variables", limit: MAX_VARIABLES };
-        let fits = count <= MAX_VARIABLES + 1 - self.domains.len();
+        let fits = count <= MAX_VARIABLES + 1 - self.vars.len();
         self.record(if fits { Ok(()) } else { Err(too_many) }).is_some()
     }
 
@@ -146,7 +161,9 @@ impl Model {
     /// The least and greatest declared value of `var`, if it is this model's and in range.
     fn bounds(&self, var: IntVar) -> Result<(i64, i64), Error> {
         var.check_owner(self.id)?;
-        let Some((min, max)) = self.domains[var.index as usize].bounds() else { return Ok((0, 0)) };
+        let Some((min, max)) = self.domains[self.vars[var.index as usize] as usize].bounds() else {
+            return Ok((0, 0));
+        };
         let (a, b) = (var.apply(min)?, var.apply(max)?);
         Ok((a.min(b), a.max(b)))
     }
@@ -172,7 +189,7 @@ impl Default for Model {
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Model")
-            .field("variables", &(self.domains.len() - 1))
+            .field("variables", &(self.vars.len() - 1))
             .field("constraints", &(self.rules.len() + self.propagators.len()))
             .field("mistake", &self.mistake)
             .finish()

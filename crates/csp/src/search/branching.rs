@@ -165,9 +165,15 @@ impl Branching {
     }
 
     pub(super) fn bind(self, bindings: &Bindings) -> Result<Vec<Stage<View>>, Error> {
-        let bind = |stage| match stage {
+        let bind = |stage: Stage<IntVar>| match stage {
             Stage::Vars(vars, var, value) => {
-                Ok(Stage::Vars(bindings.views(&vars)?.into(), var, value))
+                {
+                    // Checking first lets a long list be collected in place.
+                    vars.iter().try_for_each(|&var| bindings.view(var).map(drop))?;
+                    let views =
+                        vars.iter().map(|&var| bindings.view(var).unwrap_or(View::constant(0)));
+                    Ok(Stage::Vars(views.collect(), var, value))
+                }
             }
             Stage::Custom(brancher) => Ok(Stage::Custom(brancher)),
         };

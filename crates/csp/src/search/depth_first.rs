@@ -48,7 +48,7 @@ impl Worker {
                 spy.propagated(&engine.state, outcome == Err(Halt::Conflict));
             }
             next = match outcome {
-                Ok(()) => match self.chooser.choose(engine, &mut self.cursor) {
+                Ok(()) => match self.choose(engine) {
                     Ok(Some(atom)) => self.decide(engine, atom, spy.as_deref_mut()),
                     Ok(None) => return self.accept(engine),
                     Err(fault) => return Report::Interrupted(fault),

@@ -3,6 +3,7 @@
 mod branching;
 mod chooser;
 mod depth_first;
+mod leaps;
 mod observer;
 mod path;
 mod random;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::chooser::{Chooser, Wishes};
+use super::leaps::Leaps;
 use super::observer::Spy;
 use super::solver::{Root, Settings};
 use super::team::{Brief, Team};
@@ -166,7 +167,8 @@ impl Run {
         let usual =
             if is_free { Restarts::Geometric { first: 256, factor: 1.5 } } else { Restarts::Never };
         let chooser = Chooser::new(engine, bindings, &settings.stages, &wishes);
-        Ok(Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual)))
+        let worker = Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual));
+        Ok(Worker { leaps: is_free.then(Leaps::default), ..worker })
     }
 
     fn search(&mut self, mut context: Context) -> Result<Option<Solution>, Error> {

@@ -108,7 +108,8 @@ impl Solution {
     }
 }
 
-/// Lists the values of the model's variables in the order in which they were made.
+/// Lists the values of the model's variables in the order in which they were made, with those
+/// that stand for parts of expressions.
 impl fmt::Debug for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.bindings.all_views().map(|view| self.of_view(view))).finish()

@@ -162,9 +162,9 @@ impl Solver {
         self
     }
 
-    /// Stops every search once `cancel` is cancelled.
-    pub fn cancel_with(&mut self, cancel: &Cancel) -> &mut Self {
-        self.settings.cancel = Some(cancel.clone());
+    /// Stops every search once `cancel` is cancelled. `None` drops the handle.
+    pub fn cancel_with<'a>(&mut self, cancel: impl Into<Option<&'a Cancel>>) -> &mut Self {
+        self.settings.cancel = cancel.into().cloned();
         self
     }
 
@@ -186,6 +186,12 @@ impl Solver {
     /// others, so no solution needs to be remembered.
     pub fn project(&mut self, vars: impl IntoIterator<Item: Into<IntVar>>) -> &mut Self {
         self.settings.projection = Some(vars.into_iter().map(Into::into).collect());
+        self
+    }
+
+    /// Drops the projection, so that every variable tells solutions apart.
+    pub fn project_all(&mut self) -> &mut Self {
+        self.settings.projection = None;
         self
     }
 
@@ -230,23 +236,23 @@ impl Solver {
     }
 
     /// A solution with the least `objective`, or `None` if there is no solution.
-    pub fn minimize(&mut self, objective: IntVar) -> Result<Option<Solution>, Error> {
+    pub fn minimize(&mut self, objective: impl Into<IntVar>) -> Result<Option<Solution>, Error> {
         self.minimizing(objective).last().transpose()
     }
 
     /// A solution with the greatest `objective`, or `None` if there is no solution.
-    pub fn maximize(&mut self, objective: IntVar) -> Result<Option<Solution>, Error> {
-        self.minimize(-objective)
+    pub fn maximize(&mut self, objective: impl Into<IntVar>) -> Result<Option<Solution>, Error> {
+        self.minimize(-objective.into())
     }
 
     /// Solutions with ever less `objective`. Unless an error follows it, the last is optimal.
-    pub fn minimizing(&mut self, objective: IntVar) -> Solutions<'_> {
-        self.search(Goal::Minimize(objective))
+    pub fn minimizing(&mut self, objective: impl Into<IntVar>) -> Solutions<'_> {
+        self.search(Goal::Minimize(objective.into()))
     }
 
     /// Solutions with ever greater `objective`. Unless an error follows it, the last is optimal.
-    pub fn maximizing(&mut self, objective: IntVar) -> Solutions<'_> {
-        self.minimizing(-objective)
+    pub fn maximizing(&mut self, objective: impl Into<IntVar>) -> Solutions<'_> {
+        self.minimizing(-objective.into())
     }
 
     /// The effort of the last search.

@@ -169,7 +169,7 @@ impl Team {
         let outlet = brief.bindings.map(|bindings| (sender, bindings));
         let spawn = |number: usize| {
             let (mut worker, mut engine) = (worker.clone(), engine.clone());
-            // A restart would search again what was given away.
+            // A restart would search again what was given away. Leaps are too few for that to matter.
             worker.restarts = Restarts::Never;
             worker.chooser.reseed(brief.seed.wrapping_add(number as u64));
             engine.propagations = 0;

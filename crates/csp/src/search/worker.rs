@@ -1,6 +1,7 @@
 //! One thread's search: what it knows besides its engine.
 
 use super::chooser::{Chooser, Cursor};
+use super::leaps::Leaps;
 use super::path::Path;
 use super::{Restarts, Statistics};
 use crate::Error;
@@ -44,6 +45,8 @@ pub(super) struct Worker {
     pub objective: Option<View>,
     /// What the objective must satisfy to improve on the best solution.
     pub improvement: Atom,
+    /// Present if the search may leap ahead of the best solution.
+    pub leaps: Option<Leaps>,
     pub restarts: Restarts,
     /// The number of failures at which to restart.
     pub restart_at: u64,
@@ -63,6 +66,7 @@ impl Worker {
             statistics: Statistics::default(),
             objective,
             improvement: Atom::TRUE,
+            leaps: None,
             restarts,
             restart_at: u64::MAX,
             prefix: 0,
@@ -97,13 +101,31 @@ impl Worker {
 
     /// Notes the solution that `engine` holds.
     pub(super) fn accept(&mut self, engine: &Engine) -> Report {
-        match self.objective {
-            Some(objective) => self.beat(engine.state.min(objective)),
-            // Another attempt would find this solution again.
-            None => self.restart_at = u64::MAX,
-        }
         self.resume = Resume::AfterSolution;
+        let Some(objective) = self.objective else {
+            // Another attempt would find this solution again.
+            self.restart_at = u64::MAX;
+            return Report::Solution;
+        };
+        let value = engine.state.min(objective);
+        self.beat(value);
+        if self
+            .leaps
+            .as_mut()
+            .is_some_and(|leaps| leaps.plan(objective, value, self.statistics.failures))
+        {
+            self.resume = Resume::Enter;
+        }
         Report::Solution
+    }
+
+    /// The next decision, or `None` if every variable is fixed.
+    #[inline]
+    pub(super) fn choose(&mut self, engine: &mut Engine) -> Result<Option<Atom>, Error> {
+        match self.leaps.as_mut().and_then(|leaps| leaps.take(&engine.state)) {
+            None => self.chooser.choose(engine, &mut self.cursor),
+            leap => Ok(leap),
+        }
     }
 
     /// Gives away a part of the subtree, if it has one to spare.

@@ -95,6 +95,13 @@ impl IntVar {
     }
 }
 
+/// The constant zero.
+impl Default for IntVar {
+    fn default() -> Self {
+        0.into()
+    }
+}
+
 impl From<i64> for IntVar {
     fn from(value: i64) -> Self {
         Self { model: ModelId::ANY, index: 0, scale: 1, offset: value }
@@ -162,6 +169,32 @@ impl Mul<IntVar> for i64 {
         var * self
     }
 }
+
+/// Lets `3 * flag` and, in a closure over a slice, `var + 1` be written.
+macro_rules! view_operators {
+    (@ $source:ty: $($trait:ident :: $method:ident),*) => {$(
+        impl $trait<i64> for $source {
+            type Output = IntVar;
+
+            fn $method(self, number: i64) -> IntVar {
+                IntVar::from(self).$method(number)
+            }
+        }
+
+        impl $trait<$source> for i64 {
+            type Output = IntVar;
+
+            fn $method(self, var: $source) -> IntVar {
+                self.$method(IntVar::from(var))
+            }
+        }
+    )*};
+    ($($source:ty),*) => {$(
+        view_operators!(@ $source: Add::add, Sub::sub, Mul::mul);
+    )*};
+}
+
+view_operators!(&IntVar, BoolVar);
 
 /// A Boolean variable, or with `!` the negation of one. As an integer it is 0 or 1.
 #[derive(Clone, Copy, Debug)]

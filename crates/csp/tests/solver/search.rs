@@ -217,6 +217,22 @@ fn improvements_stream_until_the_optimum() -> Checked {
 }
 
 #[test]
+fn the_default_search_leaps_over_a_huge_objective() -> Checked {
+    let mut model = Model::new();
+    let [x, y, z] = model.int_array(0..=1_000_000_000);
+    model.post((x + y + z).le(1_500_000_000) & x.le(y));
+    let mut gain = 3 * x + 2 * y;
+    gain += z;
+    let gain = model.define(gain);
+    for (threads, objective, best) in [(1, x, 750_000_000), (2, x, 750_000_000), (1, -gain, 0)] {
+        let mut solver = model.solver()?;
+        let found = solver.threads(threads).node_limit(500_000).maximize(objective)?;
+        assert_eq!(found.map(|found| found.value(objective)), Some(best));
+    }
+    Ok(())
+}
+
+#[test]
 fn depth_needs_no_stack_and_a_long_walk_no_memory() -> Checked {
     let mut model = Model::new();
     let chain = model.int_vars(200_000, 0..3);
@@ -245,7 +261,8 @@ fn depth_needs_no_stack_and_a_long_walk_no_memory() -> Checked {
 fn choices_compare_by_value() -> Checked {
     let mut model = Model::new();
     let (first, second) = (model.choice(["a", "b", "c"]), model.choice(["c", "d", "a"]));
-    model.post(all_different([&first, &second]));
+    model.post(ferz_csp::Choice::all_different([&first, &second]));
+    model.post(second.map(|name| i64::from(name.as_bytes()[usize::from(*name == "b")])).gt(0));
     model.post(first.is_not("b") & second.is_not("z") & second.satisfies(|name| *name != "d"));
     let length = model.define(first.map(|name| i64::from(name.as_bytes()[0])));
     let mut solver = model.solver()?;

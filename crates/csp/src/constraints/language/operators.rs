@@ -1,6 +1,6 @@
 //! The operators and methods that build expressions and conditions.
 
-use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
+use std::ops::{Add, AddAssign, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Rem, Sub};
 
 use super::{Comparison, Condition, Expr, Logic, Node};
 use crate::constraints::{
@@ -66,6 +66,12 @@ arithmetic!(
 );
 operator!(Div::div = quotient for (IntVar, i64) (i64, IntVar));
 operator!(Rem::rem = remainder for (IntVar, i64) (i64, IntVar));
+
+impl<T: Into<Self>> AddAssign<T> for Expr {
+    fn add_assign(&mut self, term: T) {
+        *self = plus(std::mem::replace(self, 0.into()), term.into());
+    }
+}
 
 impl Neg for Expr {
     type Output = Self;

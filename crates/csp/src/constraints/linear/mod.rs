@@ -17,7 +17,7 @@ use super::{Affine, Builder, Claim, Presolve, Rule};
 use crate::store::{Atom, Domain, IntVar, Outcome, Side, State, View, clamp, div_ceil, div_floor};
 use crate::{Consistency, Relation};
 use not_equal::NotEqual;
-use term::Term;
+use term::{Always, Term};
 
 /// Sums of more terms are kept up to date as bounds move, not added up at each run.
 const SHORT: usize = 8;
@@ -272,6 +272,9 @@ impl Builder {
                     && self.fusion.add_clique(&self.state, &[a.view(), -b.view() + bound]) =>
             {
                 Ok(())
+            }
+            (Sense::NotEqual, &[a, b]) if is_certain => {
+                self.filter(NotEqual { guard: Always, terms: [a, b], bound })
             }
             (Sense::NotEqual, &[a, b]) => self.filter(NotEqual { guard, terms: [a, b], bound }),
             (Sense::NotEqual, _) => self.filter(NotEqual { guard, terms: terms.to_vec(), bound }),

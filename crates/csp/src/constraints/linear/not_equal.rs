@@ -1,17 +1,17 @@
 //! `guard -> sum != bound`, which can prune only when one term is left.
 
-use super::term::Term;
+use super::term::{Guard, Term};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Outcome, State, View, Why};
+use crate::store::{Outcome, State, View, Why};
 
 #[derive(Clone)]
-pub(super) struct NotEqual<T> {
-    pub guard: Atom,
+pub(super) struct NotEqual<G, T> {
+    pub guard: G,
     pub terms: T,
     pub bound: i64,
 }
 
-impl<T: AsRef<[Term]>> NotEqual<T> {
+impl<G: Guard, T: AsRef<[Term]>> NotEqual<G, T> {
     fn cite_values(&self, except: Option<View>, why: &mut Why) {
         let others =
             self.terms.as_ref().iter().map(|term| term.view()).filter(|&view| Some(view) != except);
@@ -19,9 +19,9 @@ impl<T: AsRef<[Term]>> NotEqual<T> {
     }
 }
 
-impl<T: AsRef<[Term]> + Clone + Send + 'static> Filter for NotEqual<T> {
+impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static> Filter for NotEqual<G, T> {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
-        wiring.on_true(self.guard);
+        wiring.on_true(self.guard.atom());
         self.terms.as_ref().iter().for_each(|term| wiring.on_fixed([&term.view()]));
         if self.terms.as_ref().len() <= 3 { Priority::Constant } else { Priority::Linear }
     }
@@ -36,9 +36,11 @@ impl<T: AsRef<[Term]> + Clone + Send + 'static> Filter for NotEqual<T> {
             }
         }
         match open {
-            None if rest == 0 => state.enforce(!self.guard, |why| self.cite_values(None, why))?,
-            Some(last) if state.holds(self.guard) => state.remove(last, rest, |why| {
-                why.cite(self.guard);
+            None if rest == 0 => {
+                state.enforce(!self.guard.atom(), |why| self.cite_values(None, why))?
+            }
+            Some(last) if self.guard.holds(state) => state.remove(last, rest, |why| {
+                why.cite(self.guard.atom());
                 self.cite_values(open, why);
             })?,
             Some(last) if state.contains(last, rest) => return Ok(Progress::Stable),

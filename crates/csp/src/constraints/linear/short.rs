@@ -1,6 +1,6 @@
 //! `guard -> sum <= bound` or `guard -> sum == bound` over a few terms, added up at each run.
 
-use super::term::{self, Term};
+use super::term::{self, Always, Guard, Term};
 use crate::constraints::Builder;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
 use crate::store::{Atom, Outcome, State, Why};
@@ -13,16 +13,22 @@ pub(super) fn install<const EQUAL: bool>(
     bound: i64,
 ) -> Outcome {
     match *terms {
-        [a, b] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b], bound }),
-        [a, b, c] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b, c], bound }),
-        [a, b, c, d] => builder.filter(Short::<_, EQUAL> { guard, terms: [a, b, c, d], bound }),
-        _ => builder.filter(Short::<_, EQUAL> { guard, terms: terms.to_vec(), bound }),
+        [a, b] if guard == Atom::TRUE => {
+            builder.filter(Short::<_, _, EQUAL> { guard: Always, terms: [a, b], bound })
+        }
+        [a, b, c] if guard == Atom::TRUE => {
+            builder.filter(Short::<_, _, EQUAL> { guard: Always, terms: [a, b, c], bound })
+        }
+        [a, b] => builder.filter(Short::<_, _, EQUAL> { guard, terms: [a, b], bound }),
+        [a, b, c] => builder.filter(Short::<_, _, EQUAL> { guard, terms: [a, b, c], bound }),
+        [a, b, c, d] => builder.filter(Short::<_, _, EQUAL> { guard, terms: [a, b, c, d], bound }),
+        _ => builder.filter(Short::<_, _, EQUAL> { guard, terms: terms.to_vec(), bound }),
     }
 }
 
 #[derive(Clone)]
-struct Short<T, const EQUAL: bool> {
-    guard: Atom,
+struct Short<G, T, const EQUAL: bool> {
+    guard: G,
     terms: T,
     bound: i64,
 }
@@ -32,9 +38,11 @@ fn hint(place: usize, from_below: bool) -> usize {
     place * 2 + usize::from(from_below)
 }
 
-impl<T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Filter for Short<T, EQUAL> {
+impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Filter
+    for Short<G, T, EQUAL>
+{
     fn wire(&self, wiring: &mut Wiring) -> Priority {
-        wiring.on_true(self.guard);
+        wiring.on_true(self.guard.atom());
         for term in self.terms.as_ref() {
             if EQUAL { wiring.on_bounds([&term.view()]) } else { wiring.on_lower(term.side) }
         }
@@ -50,14 +58,14 @@ impl<T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Filter for Sh
             fall -= (-term).least(state);
         }
         if rise < 0 || (EQUAL && fall < 0) {
-            state.enforce(!self.guard, |why| why.later(hint(terms.len(), rise >= 0)))?;
+            state.enforce(!self.guard.atom(), |why| why.later(hint(terms.len(), rise >= 0)))?;
             return Ok(Progress::Entailed);
         }
         if fall <= 0 && (!EQUAL || rise == 0) {
             return Ok(Progress::Entailed);
         }
-        if !state.holds(self.guard) {
-            return Ok(if state.holds(!self.guard) {
+        if !self.guard.holds(state) {
+            return Ok(if state.holds(!self.guard.atom()) {
                 Progress::Entailed
             } else {
                 Progress::Stable
@@ -89,9 +97,9 @@ impl<T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Filter for Sh
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
         let (terms, pruned) = (self.terms.as_ref().iter().copied(), (hint / 2, atom));
         if hint % 2 == 1 {
-            term::explain(terms.map(|term| -term), -self.bound, self.guard, pruned, why);
+            term::explain(terms.map(|term| -term), -self.bound, self.guard.atom(), pruned, why);
         } else {
-            term::explain(terms, self.bound, self.guard, pruned, why);
+            term::explain(terms, self.bound, self.guard.atom(), pruned, why);
         }
     }
 }

@@ -4,6 +4,36 @@ use std::ops::Neg;
 
 use crate::store::{Atom, Outcome, Side, State, View, Why};
 
+/// What a sum is conditional on. Most sums are not, and [`Always`] costs them no room and no test.
+pub(super) trait Guard: Copy + Send + 'static {
+    fn atom(self) -> Atom;
+    fn holds(self, state: &State) -> bool;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Always;
+
+impl Guard for Always {
+    fn atom(self) -> Atom {
+        Atom::TRUE
+    }
+
+    fn holds(self, _: &State) -> bool {
+        true
+    }
+}
+
+impl Guard for Atom {
+    fn atom(self) -> Self {
+        self
+    }
+
+    #[inline]
+    fn holds(self, state: &State) -> bool {
+        state.holds(self)
+    }
+}
+
 /// A positive weight times a side.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Term {
