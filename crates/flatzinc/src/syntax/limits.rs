@@ -21,7 +21,15 @@ pub(super) fn check_file_size(bytes: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-pub(super) fn check_count(count: usize, what: &str, offset: usize) -> Result<(), Fault> {
+pub(super) fn check_length(elements: usize, offset: usize) -> Result<(), Fault> {
+    check_count(elements, "elements in an array", offset)
+}
+
+pub(super) fn check_variables(variables: usize, offset: usize) -> Result<(), Fault> {
+    check_count(variables, "variables", offset)
+}
+
+fn check_count(count: usize, what: &str, offset: usize) -> Result<(), Fault> {
     if count > MAX_COUNT {
         return Err(Fault::new(offset, format!("too many {what}: the limit is {MAX_COUNT}")));
     }

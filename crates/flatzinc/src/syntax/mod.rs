@@ -6,8 +6,11 @@
 mod builder;
 mod cursor;
 mod decode;
+mod json;
 mod limits;
 mod number;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub(crate) use decode::decode;
@@ -34,7 +37,7 @@ pub(crate) fn parse(text: &str) -> Result<Program, Fault> {
     limits::check_file_size(text.len())?;
     match text.trim_start().bytes().next() {
         None => Err(Fault::new(0, "the file is empty")),
-        Some(b'{') => Err(Fault::new(0, "FlatZinc JSON is not supported")),
+        Some(b'{') => json::parse(text),
         Some(_) => text::parse(text),
     }
 }

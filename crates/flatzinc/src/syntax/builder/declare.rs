@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         };
         let first = self.program.variables.len();
         let end = first + length.unwrap_or(1);
-        limits::check_count(end, "variables", offset)?;
+        limits::check_variables(end, offset)?;
 
         let variable = Variable { domain, is_bool, is_introduced };
         let term = if let Some(length) = length {

@@ -6,11 +6,12 @@ use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use ferz_csp::Consistency;
+use ferz_csp::{Consistency, Domain};
 use foldhash::HashMap;
 
 pub(super) use declare::{Declaration, Kind, Shape};
 
+use super::number::Number;
 use super::{Fault, limits, quote};
 use crate::program::{Annotation, Call, Goal, Output, Program, Term};
 
@@ -21,6 +22,22 @@ pub(super) enum Value {
     Float(f64),
     /// A set or an array with floats in it.
     Floats,
+}
+
+impl Value {
+    /// `None` stands for a set with floats in it.
+    pub(super) fn set(integers: Option<Domain>) -> Self {
+        integers.map_or(Self::Floats, |set| Self::Term(Term::Set(Arc::new(set))))
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        match number {
+            Number::Int(value) => Self::Term(Term::Int(value)),
+            Number::Float(value) => Self::Float(value),
+        }
+    }
 }
 
 impl From<Value> for Annotation {
@@ -96,7 +113,7 @@ impl<'a> Builder<'a> {
         if let Term::Array(_) = term {
             return Err(nested_array(offset));
         }
-        limits::check_count(self.elements.len() + 1, "elements in an array", offset)?;
+        limits::check_length(self.elements.len() + 1, offset)?;
         self.elements.push(term);
         Ok(())
     }

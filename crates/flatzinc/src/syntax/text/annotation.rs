@@ -102,11 +102,7 @@ impl<'a> Reader<'a> {
         let mut annotations = Vec::new();
         let mut continues = !self.cursor.eat(close);
         while continues {
-            limits::check_count(
-                annotations.len() + 1,
-                "elements in an array",
-                self.cursor.offset(),
-            )?;
+            limits::check_length(annotations.len() + 1, self.cursor.offset())?;
             annotations.push(self.annotation(depth)?);
             continues = self.cursor.list_continues(close)?;
         }

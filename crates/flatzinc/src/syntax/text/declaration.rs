@@ -107,7 +107,7 @@ impl Reader<'_> {
             return Err(Fault::new(offset, "the index set of an array must start at 1"));
         }
         let length = usize::try_from(last).unwrap_or(usize::MAX);
-        limits::check_count(length, "elements in an array", offset)?;
+        limits::check_length(length, offset)?;
         Ok(length)
     }
 

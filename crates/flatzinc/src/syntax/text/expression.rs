@@ -1,7 +1,5 @@
 //! Literals, names and arrays of them.
 
-use std::sync::Arc;
-
 use ferz_csp::Domain;
 
 use super::Reader;
@@ -48,7 +46,7 @@ impl Reader<'_> {
             b'0'..=b'9' | b'-' | b'+' => self.number_or_range(),
             b'{' => {
                 self.cursor.advance(1);
-                Ok(set_value(self.listed_set()?))
+                Ok(Value::set(self.listed_set()?))
             }
             b'[' => Err(nested_array(offset)),
             _ => match self.cursor.name("a value")? {
@@ -65,12 +63,9 @@ impl Reader<'_> {
     fn number_or_range(&mut self) -> Result<Value, Fault> {
         let number = self.cursor.number()?;
         if self.cursor.eat("..") {
-            return Ok(set_value(integer_range(number, self.range_end()?).map(Domain::from)));
+            return Ok(Value::set(integer_range(number, self.range_end()?).map(Domain::from)));
         }
-        Ok(match number {
-            Number::Int(value) => Value::Term(Term::Int(value)),
-            Number::Float(value) => Value::Float(value),
-        })
+        Ok(number.into())
     }
 
     pub(super) fn range_end(&mut self) -> Result<Number, Fault> {
@@ -113,10 +108,6 @@ impl Reader<'_> {
             Fault::new(index_offset, format!("{name} has the indices 1..{length}, but not {index}"))
         })
     }
-}
-
-fn set_value(integers: Option<Domain>) -> Value {
-    integers.map_or(Value::Floats, |set| Value::Term(Term::Set(Arc::new(set))))
 }
 
 #[cold]
