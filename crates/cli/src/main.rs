@@ -4,6 +4,9 @@
 //! the commands share.
 
 mod arguments;
+mod fzn;
+mod input;
+mod minizinc;
 mod output;
 mod progress;
 mod queens;
@@ -30,6 +33,13 @@ enum Command {
     /// Place n queens on an n by n board so that none attacks another
     #[command(subcommand)]
     Queens(queens::Command),
+
+    /// Solve FlatZinc, with MiniZinc's standard flags
+    Fzn(fzn::Command),
+
+    /// Make Ferz a solver of MiniZinc
+    #[command(subcommand)]
+    Minizinc(minizinc::Command),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +50,8 @@ fn run(command: Command) -> Result<Status, Failure> {
     let mut output = Output::stdout()?;
     let outcome = match command {
         Command::Queens(command) => command.run(&mut output),
+        Command::Fzn(command) => command.run(&mut output),
+        Command::Minizinc(command) => command.run(&mut output),
     };
     // What was found before a failure is still printed.
     output.flush()?;

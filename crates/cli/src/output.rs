@@ -48,9 +48,7 @@ impl Output {
         &mut self,
         render: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        let mut buffer = self.lock();
-        let result = buffer.error.take().map_or_else(|| render(&mut buffer.writer), Err);
-        result.map_err(|error| Failure::writing(&error))
+        self.lock().write_with(render).map_err(|error| Failure::writing(&error))
     }
 
     pub(crate) fn flush(&mut self) -> Result<(), Failure> {
@@ -62,7 +60,24 @@ impl Output {
     }
 }
 
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().write_with(|out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.lock().write_with(Write::flush)
+    }
+}
+
 impl Buffer {
+    fn write_with(
+        &mut self,
+        render: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.error.take().map_or_else(|| render(&mut self.writer), Err)
+    }
+
     fn flush_in_background(&mut self) {
         if self.error.is_none() {
             self.error = self.writer.flush().err();

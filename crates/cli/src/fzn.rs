@@ -1,0 +1,119 @@
+//! `ferz fzn`.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use ferz_csp::Cancel;
+use ferz_flatzinc::{Error, Options, Outcome, Problem};
+
+use crate::output::{Output, note};
+use crate::status::{Failure, Status};
+use crate::{input, signals};
+
+#[derive(Args)]
+#[command(after_help = "The exit status is 0 whatever the search finds, and 2 after an error.")]
+pub(crate) struct Command {
+    /// Text FlatZinc or FlatZinc JSON; `-` is standard input
+    file: PathBuf,
+
+    /// Print every solution, or when optimising, every improvement
+    #[arg(short = 'a', long)]
+    all_solutions: bool,
+
+    /// Print at most K solutions; 0 means all
+    #[arg(short = 'n', long, value_name = "K")]
+    num_solutions: Option<u64>,
+
+    /// Print every improvement when optimising
+    #[arg(short = 'i', long)]
+    intermediate: bool,
+
+    /// Use the solver's own search, not the annotations
+    #[arg(short = 'f', long)]
+    free_search: bool,
+
+    /// Print statistics after the search
+    #[arg(short = 's', long)]
+    statistics: bool,
+
+    /// Report each stage on standard error
+    #[arg(short = 'v', long)]
+    verbose: bool,
+
+    /// Search on K threads; 0 means every core
+    #[arg(short = 'p', long, value_name = "K", default_value_t = 1)]
+    parallel: usize,
+
+    /// Seed the random choices
+    #[arg(
+        short = 'r',
+        long,
+        value_name = "SEED",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
+    random_seed: i128,
+
+    /// Stop after this many milliseconds, and print the best solution so far; 0 means no limit
+    #[arg(short = 't', value_name = "MS")]
+    time_limit: Option<u64>,
+}
+
+impl Command {
+    pub(crate) fn run(self, output: &mut Output) -> Result<Status, Failure> {
+        let began = Instant::now();
+        let report = |stage: &dyn std::fmt::Display| {
+            if self.verbose {
+                note(format_args!("% {stage} after {:.3} s", began.elapsed().as_secs_f64()));
+            }
+        };
+        let cancel = Cancel::new();
+        let interrupted = cancel.clone();
+        signals::on_interrupt(move || interrupted.cancel())?;
+        let problem =
+            Problem::parse(input::read(&self.file)?).map_err(|error| self.failure(error))?;
+        report(&"loaded");
+        problem.ignored_annotations().for_each(|name| {
+            note(format_args!("warning: ignoring the search annotation `{name}`"))
+        });
+
+        let mut options = self.options(began.elapsed());
+        options.cancel = Some(cancel);
+        let outcome = problem.run(&options, &mut *output).map_err(|error| self.failure(error))?;
+        report(&format_args!("ended ({outcome:?})"));
+        if outcome == Outcome::OutOfRange {
+            note(
+                "warning: the best solution is at the end of the range of integers, so the objective may be unbounded",
+            );
+        }
+        // The process is about to end, and freeing a large model takes a while.
+        std::mem::forget(problem);
+        Ok(Status::Done)
+    }
+
+    fn options(&self, spent: Duration) -> Options {
+        let mut options = Options::default();
+        options.all = self.all_solutions;
+        options.solutions =
+            self.num_solutions.map(|limit| if limit == 0 { u64::MAX } else { limit });
+        options.intermediate = self.intermediate;
+        options.free = self.free_search;
+        options.statistics = self.statistics;
+        options.threads = self.parallel;
+        options.seed = self.random_seed as u64;
+        options.time_limit = self
+            .time_limit
+            .filter(|&limit| limit > 0)
+            .map(|limit| Duration::from_millis(limit).saturating_sub(spent));
+        options
+    }
+
+    fn failure(&self, error: Error) -> Failure {
+        match error {
+            Error::Output(error) => Failure::writing(&error),
+            Error::Input(error) => Failure::Error(format!("{}:{error}", input::name(&self.file))),
+            error => Failure::Error(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+include "ferz.mzn";
+
+predicate fzn_cumulative(array[int] of var int: s, array[int] of var int: d,
+    array[int] of var int: r, var int: b) =
+  ferz_cumulative(s, d, r, b);

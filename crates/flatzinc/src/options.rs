@@ -1,0 +1,45 @@
+//! MiniZinc's standard flags.
+
+use std::time::Duration;
+
+use ferz_csp::Cancel;
+
+/// How to run a [`Problem`](crate::Problem). Each field is one of MiniZinc's standard flags.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// `-a`: every solution, or when optimising, every improvement.
+    pub all: bool,
+    /// `-n`: at most this many solutions. It does not apply when optimising.
+    pub solutions: Option<u64>,
+    /// `-i`: every improvement, when optimising.
+    pub intermediate: bool,
+    /// `-f`: the solver's own search, in place of the annotations.
+    pub free: bool,
+    /// `-s`: statistics after the search.
+    pub statistics: bool,
+    /// `-p`: the number of threads, or 0 for one on each core. The default is 1.
+    pub threads: usize,
+    /// `-r`: the seed of the random choices.
+    pub seed: u64,
+    /// `-t`: when to stop, counted from the start of the run.
+    pub time_limit: Option<Duration>,
+    /// Stops the search as the time limit does.
+    pub cancel: Option<Cancel>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            all: false,
+            solutions: None,
+            intermediate: false,
+            free: false,
+            statistics: false,
+            threads: 1,
+            seed: 0,
+            time_limit: None,
+            cancel: None,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! From a program to a model on the engine.
+
+mod arguments;
+mod builtins;
+mod globals;
+mod search;
+
+use ferz_csp::{Branching, Constraint, Domain, IntVar, MAX_VALUE, Model};
+
+use crate::Problem;
+use crate::output::Printer;
+use crate::program::{Goal, Program, Term};
+use crate::syntax::Fault;
+use arguments::{Arguments, Complaint};
+use builtins::Builtin;
+pub(crate) use search::Search;
+
+/// The greatest magnitude of a `var int`. Half the engine's range leaves room to shift an index.
+pub(crate) const UNBOUNDED: i64 = MAX_VALUE / 2;
+
+struct Declared {
+    var: IntVar,
+    is_bool: bool,
+    may_be_negative: bool,
+}
+
+/// The engine's variable for each of the program's.
+pub(crate) struct Variables {
+    declared: Vec<Declared>,
+}
+
+impl Variables {
+    pub(crate) fn int(&self, term: &Term) -> Option<IntVar> {
+        match *term {
+            Term::Var(var) => Some(self.declared[var as usize].var),
+            Term::Int(value) => Some(value.into()),
+            Term::Bool(value) => Some(i64::from(value).into()),
+            Term::Set(_) | Term::Array(_) => None,
+        }
+    }
+
+    pub(crate) fn is_bool(&self, term: &Term) -> bool {
+        match *term {
+            Term::Var(var) => self.declared[var as usize].is_bool,
+            _ => matches!(term, Term::Bool(_)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Plain,
+    Reified,
+    HalfReified,
+}
+
+#[derive(Clone, Copy)]
+enum Predicate {
+    Builtin(Builtin, Form),
+    Global(usize, globals::Meaning),
+}
+
+impl Predicate {
+    fn find(name: &str) -> Option<Self> {
+        let forms = [("", Form::Plain), ("_reif", Form::Reified), ("_imp", Form::HalfReified)];
+        let builtin =
+            |(suffix, form)| Some(Self::Builtin(builtins::find(name.strip_suffix(suffix)?)?, form));
+        forms
+            .into_iter()
+            .find_map(builtin)
+            .or_else(|| globals::find(name).map(|(arity, meaning)| Self::Global(arity, meaning)))
+    }
+
+    fn apply(self, arguments: &Arguments) -> Result<Constraint, Complaint> {
+        let given = arguments.terms.len();
+        let expect = |arity: usize| {
+            if given == arity {
+                Ok(())
+            } else {
+                Err(format!("it takes {arity} arguments, not {given}"))
+            }
+        };
+        match self {
+            Self::Global(arity, meaning) => expect(arity).and_then(|()| meaning(arguments)),
+            Self::Builtin(Builtin { arity, is_gate, meaning }, form) => {
+                let form = if is_gate && form == Form::Plain && given != arity {
+                    Form::Reified
+                } else {
+                    form
+                };
+                expect(arity + usize::from(form != Form::Plain))?;
+                let condition = meaning(arguments)?;
+                Ok(match (form, arguments.terms.last()) {
+                    (Form::Plain, _) | (_, Some(Term::Bool(true))) => condition,
+                    (Form::Reified, _) => arguments.flag(arity)?.iff(condition),
+                    (Form::HalfReified, _) => arguments.flag(arity)?.implies(condition),
+                }
+                .into())
+            }
+        }
+    }
+}
+
+/// `end` is where to report what is wrong with the last item.
+pub(crate) fn translate(program: &Program, end: usize) -> Result<Problem, Fault> {
+    let mut model = Model::new();
+    let unbounded = Domain::from(-UNBOUNDED..=UNBOUNDED);
+    let declare = |variable: &crate::program::Variable| {
+        let domain = variable.domain.as_ref().unwrap_or(&unbounded);
+        let may_be_negative = domain.bounds().is_some_and(|(min, _)| min < 0);
+        Declared { var: model.int_var(domain), is_bool: variable.is_bool, may_be_negative }
+    };
+    let variables = Variables { declared: program.variables.iter().map(declare).collect() };
+    post_calls(program, &variables, &mut model)?;
+
+    let at_end = |message: &str| Fault { offset: end, message: message.to_owned() };
+    let objective = |term| {
+        variables.int(term).ok_or_else(|| at_end("the objective must be a variable or a number"))
+    };
+    let objective = match &program.goal {
+        Goal::Satisfy => None,
+        Goal::Minimize(term) => Some((objective(term)?, 1)),
+        Goal::Maximize(term) => Some((objective(term)?, -1)),
+    };
+    let mut search = Search::default();
+    program.search.iter().for_each(|annotation| search.read(annotation, &variables));
+    // What the model's author declared goes before what MiniZinc introduced.
+    let is_objective = |place: u32| matches!(&program.goal, Goal::Minimize(term) | Goal::Maximize(term) if *term == Term::Var(place));
+    let places = || program.variables.iter().zip(&variables.declared).zip(0..);
+    let own = places().filter(|&((variable, _), place)| {
+        !variable.is_introduced && variable.domain.is_some() && !is_objective(place)
+    });
+    search.branching = search.branching.map(|stages| {
+        stages.then(Branching::first_fail(own.map(|((_, declared), _)| declared.var)))
+    });
+    let unbounded = places()
+        .filter(|((variable, _), _)| variable.domain.is_none())
+        .map(|((_, declared), _)| declared.var)
+        .collect();
+    let printer = Printer::new(&program.outputs, &variables)
+        .ok_or_else(|| at_end("an output is neither a number nor a Boolean"))?;
+    Ok(Problem {
+        model,
+        printer,
+        objective,
+        search,
+        unbounded,
+        variables: program.variables.len(),
+        constraints: program.calls.len(),
+    })
+}
+
+fn post_calls(program: &Program, variables: &Variables, model: &mut Model) -> Result<(), Fault> {
+    let predicates: Vec<_> = program.predicates.iter().map(|name| Predicate::find(name)).collect();
+    program.calls.iter().try_for_each(|call| {
+        let name = &program.predicates[call.predicate as usize];
+        let fault = |message| Fault { offset: call.offset, message };
+        let Some(predicate) = predicates[call.predicate as usize] else {
+            return Err(fault(format!(
+                "unknown constraint `{name}`; flatten the model with Ferz's MiniZinc library"
+            )));
+        };
+        let terms = &program.arguments[call.arguments.start as usize..call.arguments.end as usize];
+        let posted = predicate.apply(&Arguments { terms, variables }).and_then(|constraint| {
+            model.post(constraint.consistency(call.consistency));
+            model.check().map_err(|mistake| mistake.to_string())
+        });
+        posted.map_err(|complaint| fault(format!("in `{name}`: {complaint}")))
+    })
+}

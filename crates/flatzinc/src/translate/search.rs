@@ -1,0 +1,119 @@
+//! The annotations of the solve item.
+
+use ferz_csp::{Branching, IntVar, Restarts, ValueChoice, VarChoice};
+
+use super::Variables;
+use crate::program::{Annotation, Term};
+
+#[derive(Debug, Default)]
+pub(crate) struct Search {
+    pub branching: Option<Branching>,
+    pub restarts: Option<Restarts>,
+    /// The names that were not understood.
+    pub ignored: Vec<String>,
+}
+
+impl Search {
+    pub(super) fn read(&mut self, annotation: &Annotation, variables: &Variables) {
+        let (name, arguments) = match annotation {
+            Annotation::Call(name, arguments) => (name.as_str(), &arguments[..]),
+            Annotation::List(items) => {
+                return items.iter().for_each(|item| self.read(item, variables));
+            }
+            _ => return,
+        };
+        let count = |annotation: &Annotation| number(annotation).unwrap_or(1.0) as u64;
+        match (name, arguments) {
+            ("seq_search" | "warm_start_array", [stages]) => self.read(stages, variables),
+            ("int_search" | "bool_search", [Annotation::Term(vars), var, value, ..]) => {
+                let vars =
+                    if let Term::Array(items) = vars { items } else { std::slice::from_ref(vars) };
+                let vars: Vec<IntVar> = vars
+                    .iter()
+                    .filter(|term| matches!(term, Term::Var(_)))
+                    .filter_map(|term| variables.int(term))
+                    .collect();
+                let var = self.choice(var, var_choice).unwrap_or(VarChoice::InputOrder);
+                let value = self.choice(value, value_choice).unwrap_or(ValueChoice::Min);
+                self.branching = Some(
+                    self.branching
+                        .take()
+                        .unwrap_or_default()
+                        .then(Branching::new(vars, var, value)),
+                );
+            }
+            ("restart_none", []) => self.restarts = Some(Restarts::Never),
+            ("restart_luby", [unit]) => self.restarts = Some(Restarts::Luby(count(unit))),
+            ("restart_linear", [unit]) => self.restarts = Some(Restarts::Linear(count(unit))),
+            // The allowance then grows by one failure at a time, which keeps the search complete.
+            ("restart_constant", [first]) => {
+                self.restarts = Some(Restarts::Geometric { first: count(first), factor: 1.0 })
+            }
+            ("restart_geometric", [factor, first]) => {
+                self.restarts = Some(Restarts::Geometric {
+                    first: count(first),
+                    factor: number(factor).unwrap_or(1.0),
+                });
+            }
+            _ => self.ignore(name),
+        }
+    }
+
+    fn choice<T>(&mut self, annotation: &Annotation, lookup: fn(&str) -> Option<T>) -> Option<T> {
+        let Annotation::Call(name, _) = annotation else { return None };
+        let choice = lookup(name);
+        if choice.is_none() {
+            self.ignore(name);
+        }
+        choice
+    }
+
+    fn ignore(&mut self, name: &str) {
+        const MAX_NAMED: usize = 20;
+        if !name.is_empty()
+            && self.ignored.len() < MAX_NAMED
+            && !self.ignored.iter().any(|known| known == name)
+        {
+            self.ignored.push(name.to_owned());
+        }
+    }
+}
+
+fn number(annotation: &Annotation) -> Option<f64> {
+    match *annotation {
+        Annotation::Float(value) => Some(value),
+        Annotation::Term(Term::Int(value)) => Some(value as f64),
+        _ => None,
+    }
+}
+
+fn var_choice(name: &str) -> Option<VarChoice> {
+    Some(match name {
+        "input_order" => VarChoice::InputOrder,
+        "first_fail" => VarChoice::FirstFail,
+        "anti_first_fail" => VarChoice::AntiFirstFail,
+        "smallest" => VarChoice::Smallest,
+        "largest" => VarChoice::Largest,
+        "occurrence" => VarChoice::Occurrence,
+        "most_constrained" => VarChoice::MostConstrained,
+        "max_regret" => VarChoice::MaxRegret,
+        "dom_w_deg" => VarChoice::DomWdeg,
+        "random_order" => VarChoice::Random,
+        _ => return None,
+    })
+}
+
+fn value_choice(name: &str) -> Option<ValueChoice> {
+    Some(match name {
+        "indomain" | "indomain_min" => ValueChoice::Min,
+        "indomain_max" => ValueChoice::Max,
+        "indomain_middle" => ValueChoice::Middle,
+        "indomain_median" => ValueChoice::Median,
+        "indomain_random" => ValueChoice::Random,
+        "indomain_split" | "indomain_interval" => ValueChoice::Split,
+        "indomain_reverse_split" => ValueChoice::ReverseSplit,
+        "outdomain_min" => ValueChoice::ExcludeMin,
+        "outdomain_max" => ValueChoice::ExcludeMax,
+        _ => return None,
+    })
+}
