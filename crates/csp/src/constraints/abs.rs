@@ -84,7 +84,8 @@ impl Filter for Values {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let views = self.views();
-        let present = views.map(|view| state.window(view, 0));
+        let present =
+            [state.window(views[0], 0), state.window(views[1], 0), state.window(views[2], 0)];
         let common = (present[0] | present[1]) & present[2];
         for (place, (view, present)) in views.into_iter().zip(present).enumerate() {
             if present & !common != 0 {

@@ -73,7 +73,7 @@ impl Rule for Cardinality {
         while let Some(&(base, _)) = rest.first() {
             let group;
             (group, rest) = rest.split_at(rest.partition_point(|entry| entry.0 - base < 64));
-            let settled = builder.state.new_cells([0]);
+            let settled = builder.state.cells.add([0]);
             builder.filter(Window { items: items.into(), base, counted: group.into(), settled })?;
         }
         Ok(())
@@ -98,7 +98,7 @@ impl Filter for Window {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let before = state.get(self.settled) as u64;
+        let before = state.cells.get(self.settled) as u64;
         let (mut censuses, mut settled) = ([Census::default(); 64], before);
         for &item in self.items.iter() {
             for bit in ones(state.window(item, self.base) & !before) {
@@ -113,7 +113,7 @@ impl Filter for Window {
                 settled |= u64::from(censuses[bit].sure == censuses[bit].possible) << bit;
             }
         }
-        state.update(self.settled, settled as i64);
+        state.cells.update(self.settled, settled as i64);
         Ok(Progress::Pruned)
     }
 }

@@ -47,7 +47,8 @@ impl Rule for Inverse {
         // No size is zero, so every view counts as changed at first.
         let seen = builder
             .state
-            .new_cells(operands.iter().flat_map(|_| [0].into_iter().chain(unseen.clone())));
+            .cells
+            .add(operands.iter().flat_map(|_| [0].into_iter().chain(unseen.clone())));
         builder.filter(Channel { views: operands.into(), seen })
     }
 }
@@ -71,10 +72,10 @@ impl Filter for Channel {
         let windows = size.div_ceil(64);
         for (place, &view) in self.views.iter().enumerate() {
             let seen = self.seen.nth(place * (windows + 1));
-            if state.get(seen) == state.size(view) as i64 {
+            if state.cells.get(seen) == state.size(view) as i64 {
                 continue;
             }
-            state.set(seen, state.size(view) as i64);
+            state.cells.set(seen, state.size(view) as i64);
             let (own, partners) = if place < size {
                 (place, &self.views[size..])
             } else {
@@ -85,10 +86,10 @@ impl Filter for Channel {
             }
             for window in 0..windows {
                 let (before, now) = (
-                    state.get(seen.nth(window + 1)) as u64,
+                    state.cells.get(seen.nth(window + 1)) as u64,
                     state.window(view, window as i64 * 64),
                 );
-                state.update(seen.nth(window + 1), now as i64);
+                state.cells.update(seen.nth(window + 1), now as i64);
                 for value in ones(before & !now).map(|bit| window * 64 + bit) {
                     state.remove(partners[value], own as i64, |why| {
                         why.cite(view.is_not(value as i64));

@@ -40,7 +40,7 @@ impl Rule for Lex {
         let (left, right) = operands.split_at(self.left);
         let pairs = left.iter().copied().zip(right.iter().copied()).filter(|(x, y)| x != y);
         let last = [(View::constant(1), View::constant(if self.allows_tie { 2 } else { 0 }))];
-        let tied = builder.state.new_cells([0]);
+        let tied = builder.state.cells.add([0]);
         builder.filter(Order { pairs: pairs.chain(last).collect(), tied })
     }
 }
@@ -63,7 +63,7 @@ impl Filter for Order {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let mut place = state.get(self.tied) as usize;
+        let mut place = state.cells.get(self.tied) as usize;
         loop {
             let (x, y) = self.pairs[place];
             if state.max(x) < state.min(y) {
@@ -78,7 +78,7 @@ impl Filter for Order {
             state.set_max(x, state.max(y) - i64::from(is_strict), |why| why.later(hint))?;
             state.set_min(y, state.min(x) + i64::from(is_strict), |why| why.later(hint + 1))?;
             if state.min(x) != state.max(y) || is_strict {
-                state.update(self.tied, place as i64);
+                state.cells.update(self.tied, place as i64);
                 return Ok(Progress::Pruned);
             }
             place += 1;

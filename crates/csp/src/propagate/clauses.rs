@@ -1,7 +1,9 @@
 //! Clauses over atoms, propagated with two watched literals (Moskewicz et al., 2001).
 
+use smallvec::SmallVec;
+
 use super::literals::{Literal, Literals, Truth};
-use crate::store::{Atom, Reason, State};
+use crate::store::{Atom, Conflict, Outcome, Reason, State};
 
 /// In place of a clause: the blocker is all that is left of it.
 const BINARY: u32 = u32::MAX;
@@ -26,40 +28,75 @@ pub(crate) struct Clauses {
 }
 
 impl Clauses {
-    /// Adds a clause of two or more different atoms, none of which is decided.
-    pub(crate) fn add(&mut self, state: &State, atoms: &[Atom]) {
-        let start = self.arena.len();
-        self.arena.extend([atoms.len() as u32, 2]);
-        self.arena.extend(atoms.iter().map(|&atom| self.literals.intern(state, atom).0));
+    /// Makes an undecided Boolean atom stand for an undecided atom of an integer, if it can.
+    pub(crate) fn add_name(&mut self, state: &State, name: Atom, meaning: Atom) -> bool {
+        let is_shared = self.literals.share(state, name, meaning);
         self.watches.resize_with(self.literals.len(), Vec::new);
-        let (first, second) =
-            (Literal(self.arena[start + HEADER]), Literal(self.arena[start + HEADER + 1]));
-        let clause = if atoms.len() == 2 { BINARY } else { start as u32 };
-        if clause == BINARY {
-            self.arena.truncate(start);
+        is_shared
+    }
+
+    /// Adds what is left of a clause in the current domains.
+    pub(crate) fn add(&mut self, state: &mut State, atoms: &[Atom]) -> Outcome {
+        if atoms.iter().any(|&atom| state.holds(atom)) {
+            return Ok(());
         }
-        self.watches[first.index()].push(Watch { blocker: second, clause });
-        self.watches[second.index()].push(Watch { blocker: first, clause });
+        let open = atoms.iter().filter(|&&atom| !state.holds(!atom));
+        let mut literals: SmallVec<[Literal; 8]> =
+            open.map(|&atom| self.literals.intern(state, atom)).collect();
+        self.watches.resize_with(self.literals.len(), Vec::new);
+        literals.sort_unstable();
+        literals.dedup();
+        match literals[..] {
+            [] => Err(Conflict(())),
+            [unit] => state.assert(self.literals.atom(unit), Reason::Decision),
+            _ if literals.windows(2).any(|pair| pair[0] == !pair[1]) => Ok(()),
+            _ => {
+                self.attach(&literals);
+                Ok(())
+            }
+        }
+    }
+
+    /// Stores a clause of two or more literals, and watches the first two.
+    fn attach(&mut self, literals: &[Literal]) {
+        let clause = if literals.len() == 2 { BINARY } else { self.arena.len() as u32 };
+        if clause != BINARY {
+            self.arena.extend([literals.len() as u32, 2]);
+            self.arena.extend(literals.iter().map(|literal| literal.0));
+        }
+        self.watches[literals[0].index()].push(Watch { blocker: literals[1], clause });
+        self.watches[literals[1].index()].push(Watch { blocker: literals[0], clause });
     }
 
     /// The atoms whose truth made a clause propagate for `reason`.
     pub(crate) fn antecedents(&self, reason: Reason) -> impl Iterator<Item = Atom> {
         let (single, several) = match reason {
-            Reason::Binary(literal) => (Some(literal), &[][..]),
+            Reason::Binary(literal) => (Some(self.literals.atom(!Literal(literal))), &[][..]),
+            Reason::Name(literal) => (self.literals.name(Literal(literal)), &[][..]),
             Reason::Clause(start) => {
                 let clause = &self.arena[start as usize..];
                 (None, &clause[HEADER + 1..HEADER + clause[0] as usize])
             }
             _ => (None, &[][..]),
         };
-        let literals = single.into_iter().chain(several.iter().copied());
-        literals.map(|literal| self.literals.atom(!Literal(literal)))
+        single
+            .into_iter()
+            .chain(several.iter().map(|&literal| self.literals.atom(!Literal(literal))))
     }
 
     /// Visits the clauses of every literal that has become false. Returns the literal that a
     /// violated clause failed to set, with that clause.
     pub(super) fn propagate(&mut self, state: &mut State) -> Result<(), (Literal, Reason)> {
+        while let Some(literal) = self.literals.named.pop() {
+            let reason = Reason::Name(literal.0);
+            state.assert(self.literals.atom(literal), reason).map_err(|_| (literal, reason))?;
+            self.literals.set(literal);
+        }
         while let Some(literal) = self.literals.next_true() {
+            if let Some(name) = self.literals.name(literal) {
+                let reason = Reason::Binary((!literal).0);
+                state.assert(name, reason).map_err(|_| (literal, reason))?;
+            }
             if self.watches[(!literal).index()].is_empty() {
                 continue;
             }

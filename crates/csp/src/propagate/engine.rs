@@ -6,7 +6,7 @@ use super::literals::Literal;
 use super::masks::Masks;
 use super::queue::Queue;
 use super::watches::{Subscriptions, Watches};
-use super::{Budget, Clauses, Filter, Fusion, Lists, Progress, Wiring};
+use super::{Budget, Clauses, Filter, Lists, Progress, Wiring};
 use crate::Error;
 use crate::store::{Atom, Reason, State, Var, View, Why};
 
@@ -64,9 +64,9 @@ pub(crate) struct Engine {
 impl Engine {
     /// Changes that `state` has not announced yet reach the filters and clauses like any others.
     pub(crate) fn new(
-        mut state: State,
+        state: State,
         filters: Vec<Box<dyn Filter>>,
-        fusion: Fusion,
+        masks: Masks,
         clauses: Clauses,
     ) -> Self {
         let mut subscriptions = Subscriptions::default();
@@ -89,7 +89,7 @@ impl Engine {
             scopes.push(scope.drain(..));
         }
         let network = Network {
-            masks: fusion.finish(&mut state),
+            masks,
             watches: Watches::new(state.var_count(), &subscriptions),
             scopes,
             traits,
@@ -168,10 +168,9 @@ impl Engine {
     #[inline]
     fn announce(&mut self) {
         let watches = &self.network.watches;
-        self.state.announce(|state, before, now| {
-            watches.wake(before, now, state, &mut self.queue);
+        self.state.announce(|before, now, cells| {
+            watches.wake(before, now, cells, &mut self.queue);
             self.clauses.literals.follow(before, now);
-            self.budget.spend(1);
         });
         while let Some((var, value)) = self.state.next_hole() {
             self.clauses.literals.follow_hole(var, value);
@@ -255,7 +254,7 @@ impl Engine {
         position: u32,
         cited: &mut Vec<Atom>,
     ) {
-        if let Reason::Clause(_) | Reason::Binary(_) = reason {
+        if let Reason::Clause(_) | Reason::Binary(_) | Reason::Name(_) = reason {
             return cited.extend(self.clauses.antecedents(reason));
         }
         let mut why = Why::at(&self.state, position, cited);

@@ -37,14 +37,12 @@ impl<T> Lists<T> {
         self.starts[key] as usize
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
-        (0..self.len()).map(|key| &self[key])
+    pub(crate) fn into_items(self) -> Vec<T> {
+        self.items
     }
 
-    /// The lists of the keys `first..=last`, one after the other.
-    #[inline]
-    pub(crate) fn joined(&self, first: usize, last: usize) -> &[T] {
-        &self.items[self.starts[first] as usize..self.starts[last + 1] as usize]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
+        (0..self.len()).map(|key| &self[key])
     }
 }
 
@@ -70,7 +68,7 @@ impl<T> Index<usize> for Lists<T> {
 
     #[inline]
     fn index(&self, key: usize) -> &[T] {
-        self.joined(key, key)
+        &self.items[self.starts[key] as usize..self.starts[key + 1] as usize]
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::ops::Not;
 
-use crate::store::{Atom, Slot, State, Test, Var, bits_between, ones};
+use crate::store::{Atom, Side, Slot, State, Test, Var, bits_between, ones};
 
 /// An atom that a clause mentions. The lowest bit negates it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,6 +77,8 @@ enum Index {
     Empty,
     /// The literal that says it is 1.
     Boolean(Literal),
+    /// Likewise, but the literal is that of the atom which this Boolean names.
+    Name(Literal),
     /// The literals `>= value` and `== value`.
     Integer(Box<[Ladder; 2]>),
 }
@@ -102,10 +104,15 @@ impl Assignment {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Literals {
     atoms: Vec<Atom>,
+    /// For each pair of literals, the side of a Boolean that is raised when the first is true.
+    names: Vec<Option<Side>>,
     by_var: Vec<Index>,
     assignment: Assignment,
     /// How many of the true literals the clauses have seen.
     visited: usize,
+    /// Literals whose name has become true. They are set only once their atom is, since reasons
+    /// cite the atom.
+    pub(super) named: Vec<Literal>,
 }
 
 impl Literals {
@@ -148,14 +155,37 @@ impl Literals {
                     fresh
                 })
             }
-            Index::Boolean(literal) => *literal,
+            Index::Boolean(literal) | Index::Name(literal) => *literal,
             Index::Empty => fresh,
         };
         if literal == fresh {
             self.atoms.extend([atom, !atom]);
+            self.names.push(None);
             self.assignment.truth.extend([Truth::Unknown; 2]);
         }
         literal
+    }
+
+    /// Makes the Boolean atom `name` share the literal of `meaning`, unless either is taken. That
+    /// costs less than two clauses, and learning sees through the name.
+    pub(super) fn share(&mut self, state: &State, name: Atom, meaning: Atom) -> bool {
+        let (literal, name) = (self.intern(state, meaning), state.canonical(name));
+        let (index, known) =
+            (&mut self.by_var[name.var().index()], &mut self.names[literal.index() / 2]);
+        let is_free = matches!(index, Index::Empty) && known.is_none();
+        if is_free {
+            *index = Index::Name(if name.side().is_negated() { !literal } else { literal });
+            *known = Some(if literal.0 % 2 == 0 { name.side() } else { -name.side() });
+        }
+        is_free
+    }
+
+    /// The Boolean atom that shares `literal`.
+    #[inline]
+    pub(crate) fn name(&self, literal: Literal) -> Option<Atom> {
+        let side = self.names[literal.index() / 2]?;
+        let side = if literal.0 % 2 == 0 { side } else { -side };
+        Some(side.at_least(i64::from(!side.is_negated())))
     }
 
     /// Records that the atom of `literal` has become true.
@@ -171,6 +201,12 @@ impl Literals {
         match self.by_var.get(now.var().index()) {
             None | Some(Index::Empty) => {}
             Some(&Index::Boolean(one)) => assignment.set(Literal(one.0 ^ (1 - now.min() as u32))),
+            Some(&Index::Name(one)) => {
+                let literal = Literal(one.0 ^ (1 - now.min() as u32));
+                if assignment.truth[literal.index()] != Truth::True {
+                    self.named.push(literal);
+                }
+            }
             Some(Index::Integer(ladders)) => {
                 let [bounds, values] = &**ladders;
                 if now.is_fixed()
@@ -215,7 +251,7 @@ impl Literals {
 
     #[inline]
     pub(super) fn has_news(&self) -> bool {
-        self.visited < self.assignment.trail.len()
+        self.visited < self.assignment.trail.len() || !self.named.is_empty()
     }
 
     #[inline]
@@ -232,5 +268,6 @@ impl Literals {
         }
         trail.truncate(count);
         self.visited = count;
+        self.named.clear();
     }
 }

@@ -66,7 +66,7 @@ impl Fusion {
         words <= WORD_BUDGET
     }
 
-    pub(super) fn finish(self, state: &mut State) -> Masks {
+    pub(crate) fn finish(self, state: &mut State) -> Masks {
         if self.words == 0 {
             return Masks::default();
         }
@@ -154,7 +154,7 @@ struct Table {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Masks {
+pub(crate) struct Masks {
     tables: Vec<Table>,
     targets: Vec<Var>,
     /// A row for each value, with a mask of forbidden values for each target.

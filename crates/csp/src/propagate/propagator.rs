@@ -147,7 +147,7 @@ impl Scope<'_> {
 
     /// Makes a reversible value, for [`Store::get`] and [`Store::set`].
     pub fn reversible<T: Word>(&mut self, initial: T) -> Reversible<T> {
-        Reversible { cell: Some(self.state.new_cells([initial.to_word()])), value: PhantomData }
+        Reversible { cell: Some(self.state.cells.add([initial.to_word()])), value: PhantomData }
     }
 }
 
@@ -160,14 +160,14 @@ pub(crate) trait AnyPropagator: Send {
 impl<P: Propagator> AnyPropagator for P {
     fn host(&self, state: &mut State, bindings: &Arc<Bindings>) -> Result<Box<dyn Filter>, Error> {
         let mut propagator = self.clone();
-        let first_cell = state.new_cells([]);
+        let first_cell = state.cells.add([]);
         let mut scope = Scope { state, declared: Vec::new() };
         propagator.attach(&mut scope);
         let watched = scope.declared.iter().map(|&(var, event)| Ok((bindings.view(var)?, event)));
         let watched = watched.collect::<Result<_, Error>>()?;
         let mut declared: Vec<u32> = scope.declared.iter().map(|(var, _)| var.index).collect();
         declared.sort_unstable();
-        let access = Access { declared, cells: first_cell..state.new_cells([]) };
+        let access = Access { declared, cells: first_cell..state.cells.add([]) };
         let grant = Arc::new(Grant { bindings: Arc::clone(bindings), watched, access });
         Ok(Box::new(Hosted { propagator, grant, fault: None }))
     }

@@ -10,7 +10,7 @@ const RETIRED: u8 = 8;
 
 #[derive(Clone, Debug, Default)]
 struct Ring {
-    /// A power of two, with one to spare, since a push writes before it knows whether it counts.
+    /// A power of two.
     places: Box<[u32]>,
     head: usize,
     tail: usize,
@@ -29,22 +29,22 @@ impl Queue {
     pub(super) fn new(priorities: &[Priority]) -> Self {
         let ring = |rank| {
             let filters = priorities.iter().filter(|&&priority| priority as usize == rank).count();
-            Ring { places: vec![0; (filters + 1).next_power_of_two()].into(), head: 0, tail: 0 }
+            Ring { places: vec![0; filters.next_power_of_two()].into(), head: 0, tail: 0 }
         };
         let flags = priorities.iter().map(|&priority| priority as u8).collect();
         Self { flags, rings: std::array::from_fn(ring), retired: Vec::new() }
     }
 
-    /// Queues `filter` if that is `wanted` and it is neither waiting nor retired. This has no
-    /// branch, since the processor could not predict one.
+    /// Queues `filter`, unless it is waiting or retired.
     #[inline]
-    pub(super) fn push_if(&mut self, wanted: bool, filter: u32) {
+    pub(super) fn push(&mut self, filter: u32) {
         let flags = &mut self.flags[filter as usize];
-        let ring = &mut self.rings[usize::from(*flags) % PRIORITIES];
-        let pushed = wanted & (*flags < WAITING);
-        *flags |= u8::from(pushed) * WAITING;
-        ring.places[ring.tail & (ring.places.len() - 1)] = filter;
-        ring.tail += usize::from(pushed);
+        if *flags < WAITING {
+            let ring = &mut self.rings[usize::from(*flags)];
+            *flags |= WAITING;
+            ring.places[ring.tail & (ring.places.len() - 1)] = filter;
+            ring.tail += 1;
+        }
     }
 
     /// The next filter. It stays in the queue until it is released or retired, so its own changes
@@ -72,7 +72,7 @@ impl Queue {
 
     /// Queues every filter that is not retired.
     pub(super) fn fill(&mut self) {
-        (0..self.flags.len() as u32).for_each(|filter| self.push_if(true, filter));
+        (0..self.flags.len() as u32).for_each(|filter| self.push(filter));
     }
 
     /// Takes out `filter`, which was at the front, until backtracking revives it.

@@ -132,13 +132,13 @@ impl<'a> Store<'a> {
 
     /// The current value of a reversible handle.
     pub fn get<T: Word>(&self, handle: Reversible<T>) -> T {
-        T::from_word(self.cell(handle).map_or(0, |cell| self.state.get(cell)))
+        T::from_word(self.cell(handle).map_or(0, |cell| self.state.cells.get(cell)))
     }
 
     /// Changes a reversible value until the search backtracks past this point.
     pub fn set<T: Word>(&mut self, handle: Reversible<T>, value: T) {
         if let Some(cell) = self.cell(handle) {
-            self.state.set(cell, value.to_word());
+            self.state.cells.set(cell, value.to_word());
         }
     }
 

@@ -66,7 +66,14 @@ impl Holes {
     /// The number of holes in `low..=high`.
     pub(super) fn count(&self, low: i64, high: i64) -> u64 {
         match self {
-            Self::Bitset(bits) => bits.count_ones(low as usize..high as usize + 1) as u64,
+            Self::Bitset(bits) => {
+                let (low, high) = (low as usize, high as usize);
+                let blocks = &bits.as_slice()[low / BLOCK..=high / BLOCK];
+                let outside = (blocks[0] & !(usize::MAX << (low % BLOCK))).count_ones()
+                    + (blocks[blocks.len() - 1] >> (high % BLOCK) >> 1).count_ones();
+                blocks.iter().map(|block| u64::from(block.count_ones())).sum::<u64>()
+                    - u64::from(outside)
+            }
             Self::Ranges(ranges) => {
                 overlaps(ranges, low, high).map(|(low, high)| (high - low) as u64 + 1).sum()
             }

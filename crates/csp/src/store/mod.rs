@@ -5,6 +5,7 @@
 
 mod atom;
 mod bindings;
+mod cells;
 mod domain;
 mod handle;
 mod holes;
@@ -19,13 +20,14 @@ mod why;
 
 pub(crate) use atom::{Atom, Side, Test, Var};
 pub(crate) use bindings::Bindings;
+pub(crate) use cells::{Cell, Cells};
 pub use domain::Domain;
 pub(crate) use handle::ModelId;
 pub use handle::{BoolVar, Fact, IntVar, Relation};
 pub use prune::Conflict;
 pub(crate) use prune::Outcome;
 pub(crate) use slot::{Slot, bits_between, ones};
-pub(crate) use state::{Cell, State};
+pub(crate) use state::State;
 pub(crate) use view::{View, clamp, div_ceil, div_floor};
 pub(crate) use why::{Reason, Why};
 

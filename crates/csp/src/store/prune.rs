@@ -246,7 +246,7 @@ impl State {
     }
 
     /// Narrows a word domain to `bits`, which are fewer than it has, and at least one.
-    #[inline]
+    #[inline(always)]
     fn write_word(&mut self, var: Var, bits: u64) {
         let slot = self.save(var);
         slot.set_word(bits);

@@ -55,7 +55,7 @@ impl State {
         view.preimage(value).is_some_and(|value| self.var_contains(view.var(), value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn var_contains(&self, var: Var, value: i64) -> bool {
         let slot = self.slot(var);
         if slot.is_word() {
@@ -135,11 +135,16 @@ impl State {
     }
 
     /// A bit for each of the 64 values from `base` that `view` has.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn window(&self, view: View, base: i64) -> u64 {
         let slot = self.slot(view.var());
-        if slot.is_word() && view.scale == 1 && !view.side.is_negated() {
-            shift(slot.bits, view.offset - base)
+        if slot.is_word() && view.scale == 1 {
+            let (bits, low) = if view.side.is_negated() {
+                (slot.bits.reverse_bits(), view.offset - 63)
+            } else {
+                (slot.bits, view.offset)
+            };
+            shift(bits, low - base)
         } else {
             self.uncommon_window(view, base)
         }
@@ -155,13 +160,9 @@ impl State {
         let slot = self.slot(view.var());
         let negated = view.side.is_negated();
         let start = if negated { view.offset - base - 63 } else { base - view.offset };
-        let bits = if slot.is_word() {
-            shift(slot.bits, -start)
-        } else {
-            let bounded = bits_between(slot.min() - start, slot.max() - start);
-            let holes = self.holes_in(slot).filter(|_| bounded != 0);
-            bounded & !holes.map_or(0, |holes| holes.window(start))
-        };
+        let bounded = bits_between(slot.min() - start, slot.max() - start);
+        let holes = self.holes_in(slot).filter(|_| bounded != 0);
+        let bits = bounded & !holes.map_or(0, |holes| holes.window(start));
         if negated { bits.reverse_bits() } else { bits }
     }
 }

@@ -53,7 +53,7 @@ impl Slot {
 
     /// Whether fixing the variable applies masks to its neighbours.
     #[inline]
-    pub(super) fn is_fused(&self) -> bool {
+    pub(crate) fn is_fused(&self) -> bool {
         self.tag & FUSED != 0
     }
 

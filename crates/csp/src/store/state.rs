@@ -5,19 +5,7 @@ use fixedbitset::FixedBitSet;
 use super::holes::Holes;
 use super::log::Log;
 use super::stack::Stack;
-use super::{Domain, Slot, Var, View};
-
-/// A reversible word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cell(u32);
-
-impl Cell {
-    /// The cell `steps` further in a block from [`State::new_cells`].
-    #[inline]
-    pub(crate) fn nth(self, steps: usize) -> Self {
-        Self(self.0 + steps as u32)
-    }
-}
+use super::{Cells, Domain, Slot, Var, View};
 
 /// The lengths of the trails when a level was opened.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +32,7 @@ pub(crate) struct State {
     announced_holes: usize,
     /// Fused variables that are fixed, and whose masks are still to be applied.
     pub(super) newly_fixed: Stack<Var>,
-    cells: Vec<i64>,
-    cell_trail: Vec<(Cell, i64)>,
+    pub cells: Cells,
     marks: Vec<Mark>,
     /// How much of `trail` was there at the last [`Self::drain_changes`].
     drained: usize,
@@ -102,48 +89,13 @@ impl State {
         self.newly_fixed.pop()
     }
 
-    /// Adds a block of reversible words, and returns the first.
-    pub(crate) fn new_cells(&mut self, initial: impl IntoIterator<Item = i64>) -> Cell {
-        let first = Cell(self.cells.len() as u32);
-        self.cells.extend(initial);
-        first
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, cell: Cell) -> i64 {
-        self.cells[cell.0 as usize]
-    }
-
-    #[inline]
-    pub(crate) fn set(&mut self, cell: Cell, value: i64) {
-        let old = std::mem::replace(&mut self.cells[cell.0 as usize], value);
-        self.cell_trail.push((cell, old));
-    }
-
-    /// Like [`Self::set`], for a value that is often the same.
-    #[inline]
-    pub(crate) fn update(&mut self, cell: Cell, value: i64) {
-        if self.get(cell) != value {
-            self.set(cell, value);
-        }
-    }
-
-    #[inline]
-    pub(crate) fn cells(&self, first: Cell, len: usize) -> &[i64] {
-        &self.cells[first.0 as usize..][..len]
-    }
-
     /// Visits each variable that has changed since the last call, with its domain before and now.
-    /// `visit` must not prune.
     #[inline]
-    pub(crate) fn announce(&mut self, mut visit: impl FnMut(&mut Self, &Slot, &Slot)) {
+    pub(crate) fn announce(&mut self, mut visit: impl FnMut(&Slot, &Slot, &mut Cells)) {
         let first = std::mem::replace(&mut self.announced, self.trail.len() as u32);
-        for position in first..self.announced {
-            let before = self.trail[position as usize];
-            if before.saved_at <= first {
-                let now = *self.slot(before.var());
-                visit(self, &before, &now);
-            }
+        for before in self.trail[first as usize..].iter().filter(|before| before.saved_at <= first)
+        {
+            visit(before, &self.slots[before.var().index()], &mut self.cells);
         }
     }
 
@@ -184,7 +136,7 @@ impl State {
     pub(crate) fn snapshot(&self) -> (Vec<(Domain, u64)>, Vec<i64>) {
         (
             self.vars().map(|var| (self.domain(var), self.slot(var).size())).collect(),
-            self.cells.clone(),
+            self.cells.words.clone(),
         )
     }
 
@@ -200,7 +152,7 @@ impl State {
         debug_assert_eq!(self.announced as usize, self.trail.len());
         self.marks.push(Mark {
             slots: self.trail.len() as u32,
-            cells: self.cell_trail.len() as u32,
+            cells: self.cells.trail.len() as u32,
             holes: self.hole_trail.len() as u32,
         });
         self.log.push_level();
@@ -218,10 +170,7 @@ impl State {
             slots[before.var().index()] = *before;
         }
         self.trail.truncate(mark.slots as usize);
-        for &(cell, before) in self.cell_trail[mark.cells as usize..].iter().rev() {
-            self.cells[cell.0 as usize] = before;
-        }
-        self.cell_trail.truncate(mark.cells as usize);
+        self.cells.undo(mark.cells as usize);
         for &(var, value) in &self.hole_trail[mark.holes as usize..] {
             if let Some(holes) = &mut self.holes[var.index()] {
                 holes.fill(value);
@@ -254,10 +203,8 @@ impl State {
             self.trail.truncate(kept);
             self.announced = kept as u32;
         }
-        if self.cell_trail.len() - first_cell > 2 * self.cells.len() + SLACK {
-            let mut seen = FixedBitSet::with_capacity(self.cells.len());
-            let recent = self.cell_trail.split_off(first_cell);
-            self.cell_trail.extend(recent.iter().filter(|(cell, _)| !seen.put(cell.0 as usize)));
+        if self.cells.trail.len() - first_cell > 2 * self.cells.words.len() + SLACK {
+            self.cells.compact(first_cell);
         }
     }
 }

@@ -23,6 +23,8 @@ pub(crate) enum Reason {
     Clause(u32),
     /// This literal, the other one of a binary clause, is false.
     Binary(u32),
+    /// The Boolean that shares this literal is true.
+    Name(u32),
 }
 
 /// Collects a reason. It shows the domains as they were just before the pruning, whether that is

@@ -68,9 +68,17 @@ fn some_rows(arity: u32, size: i64, one_in: i64) -> Vec<Vec<i64>> {
 
 #[test]
 fn tables() -> Checked {
-    for (arity, size, one_in) in
-        [(0, 1, 1), (1, 6, 2), (2, 5, 2), (2, 4, 9), (3, 4, 3), (3, 7, 2), (4, 3, 1000)]
-    {
+    for (arity, size, one_in) in [
+        (0, 1, 1),
+        (1, 6, 2),
+        (2, 5, 2),
+        (2, 4, 9),
+        (3, 4, 3),
+        (3, 7, 2),
+        (3, 9, 2),
+        (4, 6, 2),
+        (4, 3, 1000),
+    ] {
         let rows = some_rows(arity, size, one_in);
         check(
             same(arity as usize, -1..size),

@@ -5,7 +5,7 @@ use crate::propagate::{Filter, Priority, Progress, Wiring};
 use crate::store::{Cell, Outcome, State, View};
 
 pub(super) fn install(builder: &mut Builder, views: Vec<View>, exempt: Option<i64>) -> Outcome {
-    let done = builder.state.new_cells([0]);
+    let done = builder.state.cells.add([0]);
     builder.filter(Values { views, done, exempt })
 }
 
@@ -26,7 +26,7 @@ impl Filter for Values {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let first = state.get(self.done) as usize;
+        let first = state.cells.get(self.done) as usize;
         let mut done = first;
         for place in first..self.views.len() {
             let fixed = self.views[place];
@@ -39,7 +39,7 @@ impl Filter for Values {
                 }
             }
         }
-        state.update(self.done, done as i64);
+        state.cells.update(self.done, done as i64);
         Ok(if done + 1 >= self.views.len() { Progress::Entailed } else { Progress::Pruned })
     }
 }

@@ -1,10 +1,10 @@
 //! Collects the filters, clauses and masks of a model.
 
-use std::collections::HashMap;
-
 use crate::Consistency;
 use crate::propagate::{Clauses, Engine, Filter, Fusion, Lists};
-use crate::store::{Atom, Conflict, Domain, Outcome, Reason, State, Var, View};
+use crate::store::{Atom, Conflict, Domain, Outcome, Reason, State, View};
+
+type PendingFilter = Box<dyn FnOnce(&State) -> Box<dyn Filter>>;
 
 pub(crate) struct Builder {
     pub state: State,
@@ -12,9 +12,10 @@ pub(crate) struct Builder {
     /// The level asked of the constraint that is being installed.
     pub consistency: Consistency,
     filters: Vec<Box<dyn Filter>>,
+    pending: Vec<PendingFilter>,
     clauses: Lists<Atom>,
-    /// Booleans that only name an atom over an integer.
-    meanings: HashMap<Var, Atom>,
+    /// The literals that Booleans share. The clauses follow when all of these are known.
+    store: Clauses,
 }
 
 impl Builder {
@@ -24,8 +25,9 @@ impl Builder {
             fusion: Fusion::default(),
             consistency: Consistency::Default,
             filters: Vec::new(),
+            pending: Vec::new(),
             clauses: Lists::default(),
-            meanings: HashMap::new(),
+            store: Clauses::default(),
         }
     }
 
@@ -71,9 +73,10 @@ impl Builder {
         if self.state.truth(a).is_none() && self.state.truth(b).is_none() {
             let is_boolean = |atom: Atom| self.state.slot(atom.var()).is_boolean();
             let (name, meaning) = if is_boolean(a) { (a, b) } else { (b, a) };
-            if is_boolean(name) && !is_boolean(meaning) && !self.meanings.contains_key(&name.var())
+            if is_boolean(name)
+                && !is_boolean(meaning)
+                && self.store.add_name(&self.state, name, meaning)
             {
-                self.meanings.insert(name.var(), if name.accepts(1) { meaning } else { !meaning });
                 return Ok(());
             }
         }
@@ -81,49 +84,19 @@ impl Builder {
         self.clause([a, !b])
     }
 
-    pub(crate) fn finish(mut self) -> Outcome<Engine> {
-        let mut store = Clauses::default();
-        let mut atoms = Vec::new();
-        // Clauses speak of the atoms themselves, so that learning sees through their names.
-        for clause in self.clauses.iter() {
-            atoms.extend(clause.iter().map(|&atom| match self.meanings.get(&atom.var()) {
-                Some(&meaning) if self.state.truth(atom).is_none() => {
-                    if atom.accepts(1) {
-                        meaning
-                    } else {
-                        !meaning
-                    }
-                }
-                _ => atom,
-            }));
-            add_simplified(&mut store, &mut self.state, &mut atoms)?;
-        }
-        for var in self.state.vars() {
-            if let Some(&meaning) = self.meanings.get(&var) {
-                let name = View::from(var).truth();
-                for clause in [[!name, meaning], [name, !meaning]] {
-                    atoms.extend(clause);
-                    add_simplified(&mut store, &mut self.state, &mut atoms)?;
-                }
-            }
-        }
-        Ok(Engine::new(self.state, self.filters, self.fusion, store))
+    /// Has `filter` made once it is known which variables are fused.
+    pub(crate) fn later(
+        &mut self,
+        filter: impl FnOnce(&State) -> Box<dyn Filter> + 'static,
+    ) -> Outcome {
+        self.pending.push(Box::new(filter));
+        Ok(())
     }
-}
 
-/// Adds what is left of a clause in the current domains, and empties `atoms`.
-fn add_simplified(store: &mut Clauses, state: &mut State, atoms: &mut Vec<Atom>) -> Outcome {
-    atoms.retain(|&atom| !state.holds(!atom));
-    atoms.iter_mut().for_each(|atom| *atom = state.canonical(*atom));
-    atoms.sort_unstable();
-    atoms.dedup();
-    let is_settled = |atom: &Atom| state.holds(*atom) || atoms.binary_search(&!*atom).is_ok();
-    match atoms[..] {
-        _ if atoms.iter().any(is_settled) => {}
-        [] => return Err(Conflict(())),
-        [unit] => state.assert(unit, Reason::Decision)?,
-        _ => store.add(state, atoms),
+    pub(crate) fn finish(mut self) -> Outcome<Engine> {
+        self.clauses.iter().try_for_each(|clause| self.store.add(&mut self.state, clause))?;
+        let masks = self.fusion.finish(&mut self.state);
+        self.filters.extend(self.pending.into_iter().map(|make| make(&self.state)));
+        Ok(Engine::new(self.state, self.filters, masks, self.store))
     }
-    atoms.clear();
-    Ok(())
 }

@@ -18,7 +18,7 @@ pub(super) fn install(builder: &mut Builder, guard: Atom, terms: Vec<Term>, boun
     let mut terms: Vec<_> =
         terms.into_iter().map(|term| (term, term.reach(&builder.state))).collect();
     terms.sort_by_key(|&(_, reach)| Reverse(reach));
-    let slack = builder.state.new_cells([0, UNKNOWN, 0]);
+    let slack = builder.state.cells.add([0, UNKNOWN, 0]);
     builder.filter(Long { guard, terms: terms.into(), bound, slack })
 }
 
@@ -41,12 +41,12 @@ impl Filter for Long {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let (threshold, fixed) = (self.slack.nth(1), self.slack.nth(2));
-        if state.get(threshold) == UNKNOWN {
+        if state.cells.get(threshold) == UNKNOWN {
             let least: i64 = self.terms.iter().map(|(term, _)| term.least(state)).sum();
-            state.set(self.slack, self.bound - least);
-            state.set(threshold, 0);
+            state.cells.set(self.slack, self.bound - least);
+            state.cells.set(threshold, 0);
         }
-        let slack = state.get(self.slack);
+        let slack = state.cells.get(self.slack);
         if slack < 0 {
             state.enforce(!self.guard, |why| why.later(self.terms.len()))?;
             return Ok(Progress::Entailed);
@@ -54,7 +54,7 @@ impl Filter for Long {
         if !state.holds(self.guard) {
             return Ok(Progress::Stable);
         }
-        let (mut first_open, mut greatest_reach) = (state.get(fixed) as usize, 0);
+        let (mut first_open, mut greatest_reach) = (state.cells.get(fixed) as usize, 0);
         for (place, &(term, first_reach)) in self.terms.iter().enumerate().skip(first_open) {
             if first_reach <= slack {
                 greatest_reach = greatest_reach.max(first_reach);
@@ -66,8 +66,8 @@ impl Filter for Long {
             greatest_reach = greatest_reach.max(term.reach(state));
             first_open += usize::from(greatest_reach == 0);
         }
-        state.update(threshold, greatest_reach);
-        state.update(fixed, first_open as i64);
+        state.cells.update(threshold, greatest_reach);
+        state.cells.update(fixed, first_open as i64);
         Ok(Progress::Pruned)
     }
 

@@ -4,6 +4,7 @@
 //! picks the cheapest filter that fits what is left.
 
 mod equal;
+mod holes;
 mod long;
 mod not_equal;
 mod short;

@@ -1,5 +1,6 @@
 //! `guard -> sum <= bound` or `guard -> sum == bound` over a few terms, added up at each run.
 
+use super::holes::WithHoles;
 use super::term::{self, Always, Guard, Term};
 use crate::constraints::Builder;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
@@ -12,7 +13,17 @@ pub(super) fn install<const EQUAL: bool>(
     terms: &[Term],
     bound: i64,
 ) -> Outcome {
+    let is_small_unit =
+        |term: &Term| term.weight == 1 && builder.state.slot(term.side.var()).is_word();
     match *terms {
+        _ if EQUAL && guard == Atom::TRUE && terms.iter().all(is_small_unit) => match *terms {
+            [a, b, c] => builder.later(move |state| equation(state, [a, b, c], bound)),
+            [a, b, c, d] => builder.later(move |state| equation(state, [a, b, c, d], bound)),
+            _ => {
+                let terms = terms.to_vec();
+                builder.later(move |state| equation(state, terms, bound))
+            }
+        },
         [a, b] if guard == Atom::TRUE => {
             builder.filter(Short::<_, _, EQUAL> { guard: Always, terms: [a, b], bound })
         }
@@ -26,11 +37,22 @@ pub(super) fn install<const EQUAL: bool>(
     }
 }
 
-#[derive(Clone)]
-struct Short<G, T, const EQUAL: bool> {
-    guard: G,
+/// Holes are worth passing on where masks make them.
+fn equation<T: AsRef<[Term]> + Clone + Send + 'static>(
+    state: &State,
     terms: T,
     bound: i64,
+) -> Box<dyn Filter> {
+    let fused = terms.as_ref().iter().filter(|term| state.slot(term.side.var()).is_fused()).count();
+    let sum = Short::<_, _, true> { guard: Always, terms, bound };
+    if fused >= 2 { Box::new(WithHoles(sum)) } else { Box::new(sum) }
+}
+
+#[derive(Clone)]
+pub(super) struct Short<G, T, const EQUAL: bool> {
+    guard: G,
+    pub terms: T,
+    pub bound: i64,
 }
 
 /// A hint names the pruned term, and whether the sum was too small rather than too large.

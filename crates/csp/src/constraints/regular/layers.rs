@@ -79,7 +79,7 @@ pub(super) fn install(builder: &mut Builder, views: &[View], automaton: &Automat
     }
     let sizes = symbols.iter().map(|symbols: &[Atom]| symbols.len() as i64);
     let counts = edges.iter().zip(sizes).flat_map(|(edges, size)| [edges.len() as i64, size]);
-    let cells = builder.state.new_cells(counts);
+    let cells = builder.state.cells.add(counts);
     builder.filter(Layers {
         node_marks: vec![0; nodes],
         symbol_marks: vec![0; symbols.total()],
@@ -126,7 +126,7 @@ impl Layers {
         layer: usize,
         test: impl Fn(&[u64], &[u64], Edge) -> bool,
     ) -> Outcome {
-        let edges = &mut self.edges[layer][..state.get(self.cells.nth(2 * layer)) as usize];
+        let edges = &mut self.edges[layer][..state.cells.get(self.cells.nth(2 * layer)) as usize];
         let mut living = 0;
         for place in 0..edges.len() {
             let lives = test(&self.node_marks, &self.symbol_marks, edges[place]);
@@ -134,7 +134,7 @@ impl Layers {
             living += usize::from(lives);
         }
         if living < edges.len() {
-            state.set(self.cells.nth(2 * layer), living as i64);
+            state.cells.set(self.cells.nth(2 * layer), living as i64);
             self.shrunk[layer] = true;
         }
         if living == 0 { state.fail(|why| why.later(self.shrunk.len())) } else { Ok(()) }
@@ -145,7 +145,7 @@ impl Layers {
     fn follow(&mut self, state: &mut State, layer: usize, beside: usize, end: usize) -> Outcome {
         self.mark += 1;
         let mark = self.mark;
-        for edge in &self.edges[beside][..state.get(self.cells.nth(2 * beside)) as usize] {
+        for edge in &self.edges[beside][..state.cells.get(self.cells.nth(2 * beside)) as usize] {
             self.node_marks[edge.ends[1 - end] as usize] = mark;
         }
         self.keep(state, layer, |nodes, _, edge| nodes[edge.ends[end] as usize] == mark)
@@ -166,7 +166,7 @@ impl Layers {
 
     fn drop_symbols(&mut self, state: &mut State, layer: usize) -> Outcome {
         self.mark += 1;
-        for edge in &self.edges[layer][..state.get(self.cells.nth(2 * layer)) as usize] {
+        for edge in &self.edges[layer][..state.cells.get(self.cells.nth(2 * layer)) as usize] {
             self.symbol_marks[edge.symbol as usize] = self.mark;
         }
         let mut size = 0;
@@ -177,7 +177,7 @@ impl Layers {
                 state.enforce(is_gone, |why| why.later(layer))?;
             }
         }
-        state.update(self.cells.nth(2 * layer + 1), size);
+        state.cells.update(self.cells.nth(2 * layer + 1), size);
         Ok(())
     }
 }
@@ -194,7 +194,7 @@ impl Filter for Layers {
         self.shrunk.fill(false);
         for layer in 0..layers {
             if state.size(self.graph.views[layer])
-                != state.get(self.cells.nth(2 * layer + 1)) as u64
+                != state.cells.get(self.cells.nth(2 * layer + 1)) as u64
             {
                 self.drop_edges(state, layer)?;
             }

@@ -1,6 +1,7 @@
 //! A sequence that an automaton accepts.
 
 mod layers;
+mod shifts;
 
 use super::{Builder, Constraint, Expr, Presolve, Rule};
 use crate::Error;
@@ -72,6 +73,9 @@ impl Rule for Regular {
     }
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
-        layers::install(builder, operands, &self.0)
+        match shifts::Shifts::new(operands, &self.0) {
+            Some(filter) => builder.filter(filter),
+            None => layers::install(builder, operands, &self.0),
+        }
     }
 }

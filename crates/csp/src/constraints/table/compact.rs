@@ -3,28 +3,21 @@
 
 use std::sync::Arc;
 
+use super::column::{self, Column};
 use crate::constraints::Builder;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Cell, Outcome, State, Var, View, Why, ones};
+use crate::store::{Atom, Cell, Outcome, State, Why, ones};
 
-/// A column of more values looks at the rows themselves. Its bitsets would be large and nearly empty.
-const MAX_INDEXED: usize = 512;
-
-/// `cells` holds rows of values of the variables `views`, which all differ.
-pub(super) fn install(builder: &mut Builder, views: &[View], cells: &[i64]) -> Outcome {
-    let rows = cells.len() / views.len();
+pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
+    let rows = columns[0].ranks.len();
     let words = rows.div_ceil(64);
-    let column = |(at, view): (usize, &View)| {
-        Column::new(view.var(), cells.iter().skip(at).step_by(views.len()).copied(), words)
-    };
-    let columns: Arc<[Column]> = views.iter().enumerate().map(column).collect();
     let full = |word: usize| crate::store::bits_between(0, (rows - word * 64) as i64 - 1) as i64;
     let live = Live {
-        words: builder.state.new_cells((0..words).map(full)),
+        words: builder.state.cells.add((0..words).map(full)),
         nonzero: (0..words as u32).collect(),
-        count: builder.state.new_cells([words as i64]),
+        count: builder.state.cells.add([words as i64]),
     };
-    let sizes = builder.state.new_cells(columns.iter().map(|column| column.values.len() as i64));
+    let sizes = builder.state.cells.add(columns.iter().map(|column| column.values.len() as i64));
     let entries = columns.iter().map(|column| {
         (0..column.values.len() as u32).map(|rank| Entry { rank, residue: 0 }).collect()
     });
@@ -39,41 +32,6 @@ pub(super) fn install(builder: &mut Builder, views: &[View], cells: &[i64]) -> O
     })
 }
 
-struct Column {
-    var: Var,
-    /// The distinct values, sorted.
-    values: Vec<i64>,
-    /// For each row, where its value is in `values`.
-    ranks: Vec<u32>,
-    /// For each value, the words of the rows that have it. Empty if there are too many values.
-    supports: Vec<u64>,
-}
-
-impl Column {
-    fn new(var: Var, cells: impl Iterator<Item = i64> + Clone, words: usize) -> Self {
-        let values: Vec<i64> = cells.clone().collect::<crate::Domain>().values().collect();
-        let ranks: Vec<u32> =
-            cells.map(|value| values.partition_point(|&other| other < value) as u32).collect();
-        let mut supports = Vec::new();
-        if values.len() <= MAX_INDEXED {
-            supports.resize(values.len() * words, 0);
-            for (row, &rank) in ranks.iter().enumerate() {
-                supports[rank as usize * words + row / 64] |= 1 << (row % 64);
-            }
-        }
-        Self { var, values, ranks, supports }
-    }
-
-    #[inline]
-    fn rows_with(&self, rank: u32, words: usize) -> &[u64] {
-        &self.supports[rank as usize * words..][..words]
-    }
-
-    fn lacks(&self, rank: u32) -> Atom {
-        self.var.is_not(self.values[rank as usize])
-    }
-}
-
 /// The rows that are still possible.
 #[derive(Clone)]
 struct Live {
@@ -86,12 +44,12 @@ struct Live {
 impl Live {
     #[inline]
     fn nonzero(&self, state: &State) -> &[u32] {
-        &self.nonzero[..state.get(self.count) as usize]
+        &self.nonzero[..state.cells.get(self.count) as usize]
     }
 
     fn rows(&self, state: &State) -> impl Iterator<Item = usize> {
         self.nonzero(state).iter().flat_map(|&word| {
-            ones(state.get(self.words.nth(word as usize)) as u64)
+            ones(state.cells.get(self.words.nth(word as usize)) as u64)
                 .map(move |bit| word as usize * 64 + bit)
         })
     }
@@ -99,17 +57,17 @@ impl Live {
     /// Keeps the rows in `mask(word)` of each word.
     #[inline]
     fn keep(&mut self, state: &mut State, mask: impl Fn(usize) -> u64) {
-        let mut count = state.get(self.count) as usize;
+        let mut count = state.cells.get(self.count) as usize;
         for place in (0..count).rev() {
             let word = self.nonzero[place] as usize;
-            let kept = state.get(self.words.nth(word)) & mask(word) as i64;
-            state.update(self.words.nth(word), kept);
+            let kept = state.cells.get(self.words.nth(word)) & mask(word) as i64;
+            state.cells.update(self.words.nth(word), kept);
             if kept == 0 {
                 count -= 1;
                 self.nonzero.swap(place, count);
             }
         }
-        state.update(self.count, count as i64);
+        state.cells.update(self.count, count as i64);
     }
 }
 
@@ -148,9 +106,9 @@ impl CompactTable {
     /// Drops the rows with a value that column `at` has lost.
     fn drop_rows(&mut self, state: &mut State, at: usize) {
         let (column, words) = (&self.columns[at], self.mask.len());
-        let entries = &mut self.entries[at][..state.get(self.sizes.nth(at)) as usize];
+        let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
         let size = partition(entries, |entry| !state.holds(column.lacks(entry.rank)));
-        state.set(self.sizes.nth(at), size as i64);
+        state.cells.set(self.sizes.nth(at), size as i64);
         let (kept, lost) = entries.split_at(size);
         let by_loss = lost.len() <= kept.len() || column.supports.is_empty();
         let flip = if by_loss { u64::MAX } else { 0 };
@@ -178,13 +136,14 @@ impl CompactTable {
     /// Removes the values of column `at` that are in no row.
     fn drop_values(&mut self, state: &mut State, at: usize) -> Outcome {
         let (column, words) = (&self.columns[at], self.mask.len());
-        let entries = &mut self.entries[at][..state.get(self.sizes.nth(at)) as usize];
+        let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
         let size = if column.supports.is_empty() {
             entries.iter().for_each(|entry| self.seen[entry.rank as usize] = false);
             self.live.rows(state).for_each(|row| self.seen[column.ranks[row] as usize] = true);
             partition(entries, |entry| self.seen[entry.rank as usize])
         } else {
-            let (live, nonzero) = (state.cells(self.live.words, words), self.live.nonzero(state));
+            let (live, nonzero) =
+                (state.cells.block(self.live.words, words), self.live.nonzero(state));
             partition(entries, |entry| {
                 let rows = column.rows_with(entry.rank, words);
                 let has_row = |word: &u32| live[*word as usize] as u64 & rows[*word as usize] != 0;
@@ -197,7 +156,7 @@ impl CompactTable {
                         .is_some()
             })
         };
-        state.update(self.sizes.nth(at), size as i64);
+        state.cells.update(self.sizes.nth(at), size as i64);
         entries[size..]
             .iter()
             .try_for_each(|entry| state.enforce(column.lacks(entry.rank), |why| why.later(at)))
@@ -214,7 +173,8 @@ impl Filter for CompactTable {
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let (mut changed, mut last_changed) = (0, 0);
         for at in 0..self.columns.len() {
-            if state.slot(self.columns[at].var).size() != state.get(self.sizes.nth(at)) as u64 {
+            if state.slot(self.columns[at].var).size() != state.cells.get(self.sizes.nth(at)) as u64
+            {
                 self.drop_rows(state, at);
                 (changed, last_changed) = (changed + 1, at);
             }
@@ -225,51 +185,16 @@ impl Filter for CompactTable {
         let mut open = 0;
         for at in 0..self.columns.len() {
             // A column's own losses take no row from the values that it keeps.
-            if changed > usize::from(last_changed == at) && state.get(self.sizes.nth(at)) > 1 {
+            if changed > usize::from(last_changed == at) && state.cells.get(self.sizes.nth(at)) > 1
+            {
                 self.drop_values(state, at)?;
             }
-            open += usize::from(state.get(self.sizes.nth(at)) > 1);
+            open += usize::from(state.cells.get(self.sizes.nth(at)) > 1);
         }
         Ok(if open <= 1 { Progress::Entailed } else { Progress::Stable })
     }
 
-    /// Each row with the removed value, or for a failure each row, had lost another value. A
-    /// value that is cited once accounts for all its rows.
     fn explain(&mut self, pruned: usize, atom: Atom, why: &mut Why) {
-        let (words, rows) = (self.mask.len(), self.columns[0].ranks.len());
-        self.mask.fill(0);
-        let own = self.columns.get(pruned).map(|column| {
-            let value = View::from(column.var).removed_by(atom);
-            (column, column.values.partition_point(|&other| other < value) as u32)
-        });
-        match own {
-            Some((column, rank)) if !column.supports.is_empty() => {
-                self.mask.copy_from_slice(column.rows_with(rank, words));
-            }
-            _ => (0..rows)
-                .filter(|&row| own.is_none_or(|(column, rank)| column.ranks[row] == rank))
-                .for_each(|row| self.mask[row / 64] |= 1 << (row % 64)),
-        }
-        for word in 0..words {
-            while let Some(row) = ones(self.mask[word]).next().map(|bit| word * 64 + bit) {
-                self.mask[word] &= self.mask[word] - 1;
-                let others = self
-                    .columns
-                    .iter()
-                    .enumerate()
-                    .filter(|other| other.0 != pruned)
-                    .map(|other| other.1);
-                let earliest = others.filter_map(|column| {
-                    Some((why.since(column.lacks(column.ranks[row]))?, column))
-                });
-                let (_, column) =
-                    earliest.min_by_key(|found| found.0).expect("a dropped row has lost a value");
-                why.cite(column.lacks(column.ranks[row]));
-                if !column.supports.is_empty() {
-                    let covered = column.rows_with(column.ranks[row], words);
-                    (word..words).for_each(|word| self.mask[word] &= !covered[word]);
-                }
-            }
-        }
+        column::explain(&self.columns, &mut self.mask, pruned, atom, why);
     }
 }

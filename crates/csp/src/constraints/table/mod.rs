@@ -1,11 +1,14 @@
 //! A list of the allowed combinations.
 
+mod column;
 mod compact;
+mod small;
 
 use std::borrow::Borrow;
 
 use super::{Builder, Consistency, Constraint, Expr, Presolve, Rule, exprs};
 use crate::store::{Conflict, Domain, IntVar, Outcome, View};
+use column::Column;
 
 /// The values of `items` are one of `rows`, each of which has a value for every item.
 ///
@@ -92,7 +95,20 @@ impl Builder {
         match views[..] {
             [] | [_] => Ok(()),
             [a, b] if self.fuse_pairs([a, b], &cells) => Ok(()),
-            _ => compact::install(self, &views, &cells),
+            _ => {
+                let rows = cells.len() / views.len();
+                let column = |(at, view): (usize, &View)| {
+                    Column::new(
+                        view.var(),
+                        cells.iter().skip(at).step_by(views.len()).copied(),
+                        rows.div_ceil(64),
+                    )
+                };
+                let is_small = rows <= small::MAX_ROWS
+                    && views.iter().all(|view| self.state.slot(view.var()).is_word());
+                let install = if is_small { small::install } else { compact::install };
+                install(self, views.iter().enumerate().map(column).collect())
+            }
         }
     }
 

@@ -1,0 +1,108 @@
+//! Compact-table for a few hundred rows over word domains. All the rows fit a few registers, so
+//! looking at every word is faster than keeping track of which are empty.
+
+use std::sync::Arc;
+
+use super::column::{self, Column};
+use crate::constraints::Builder;
+use crate::propagate::{Filter, Priority, Progress, Wiring};
+use crate::store::{Atom, Cell, Outcome, State, Var, Why, bits_between, ones};
+
+pub(super) const MAX_ROWS: usize = 512;
+
+pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
+    match columns[0].ranks.len().div_ceil(64) {
+        1 => Small::<1>::install(builder, columns),
+        2 => Small::<2>::install(builder, columns),
+        3..=4 => Small::<4>::install(builder, columns),
+        5..=6 => Small::<6>::install(builder, columns),
+        _ => Small::<8>::install(builder, columns),
+    }
+}
+
+#[derive(Clone)]
+struct Small<const WORDS: usize> {
+    columns: Arc<[Column]>,
+    /// Each column's variable, and where its value 0 is in `supports`.
+    vars: Box<[(Var, u32)]>,
+    supports: Arc<[[u64; WORDS]]>,
+    /// The rows that are still possible, and then each column's values at the last run.
+    cells: Cell,
+}
+
+impl<const WORDS: usize> Small<WORDS> {
+    fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
+        let (mut vars, mut supports) = (Vec::new(), Vec::new());
+        for column in columns.iter() {
+            let first = supports.len();
+            vars.push((column.var, first as u32));
+            supports
+                .resize(first + column.values[column.values.len() - 1] as usize + 1, [0; WORDS]);
+            for (row, &rank) in column.ranks.iter().enumerate() {
+                supports[first + column.values[rank as usize] as usize][row / 64] |=
+                    1 << (row % 64);
+            }
+        }
+        let rows = (0..WORDS as i64)
+            .map(|word| bits_between(0, columns[0].ranks.len() as i64 - word * 64 - 1));
+        let values = columns
+            .iter()
+            .map(|column| column.values.iter().fold(0, |bits, value| bits | 1 << value));
+        let cells = builder.state.cells.add(rows.chain(values).map(|bits: u64| bits as i64));
+        builder.filter(Self { columns, vars: vars.into(), supports: supports.into(), cells })
+    }
+}
+
+impl<const WORDS: usize> Filter for Small<WORDS> {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        self.vars.iter().for_each(|&(var, _)| wiring.on_domain([&var.into()]));
+        Priority::Linear
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        let stored = state.cells.block(self.cells, WORDS);
+        let before: [u64; WORDS] = std::array::from_fn(|word| stored[word] as u64);
+        let (mut live, mut changed, mut last_changed) = (before, 0, 0);
+        for (at, &(var, first)) in self.vars.iter().enumerate() {
+            let (known, now) = (self.cells.nth(WORDS + at), state.slot(var).word());
+            let lost = state.cells.get(known) as u64 & !now;
+            if lost == 0 {
+                continue;
+            }
+            state.cells.set(known, now as i64);
+            (changed, last_changed) = (changed + 1, at);
+            let (values, flip) = if now.is_power_of_two() { (now, 0) } else { (lost, u64::MAX) };
+            for rows in ones(values).map(|value| &self.supports[first as usize + value]) {
+                live = std::array::from_fn(|word| live[word] & (rows[word] ^ flip));
+            }
+        }
+        if live == [0; WORDS] {
+            return state.fail(|why| why.later(self.vars.len()));
+        }
+        (0..WORDS).for_each(|word| state.cells.set(self.cells.nth(word), live[word] as i64));
+        let mut open = 0;
+        for (at, &(var, first)) in self.vars.iter().enumerate() {
+            let mut values = state.slot(var).word();
+            // A column's own losses take no row from the values that it keeps.
+            if changed > usize::from(last_changed == at) && !values.is_power_of_two() {
+                let has_row = |value: usize| {
+                    let rows = &self.supports[first as usize + value];
+                    (0..WORDS).fold(0, |common, word| common | live[word] & rows[word]) != 0
+                };
+                let kept =
+                    ones(values).fold(0, |kept, value| kept | u64::from(has_row(value)) << value);
+                if std::mem::replace(&mut values, kept) != kept {
+                    state.remove_window(var.into(), 0, !kept, |why| why.later(at))?;
+                    state.cells.set(self.cells.nth(WORDS + at), kept as i64);
+                }
+            }
+            open += usize::from(!values.is_power_of_two());
+        }
+        Ok(if open <= 1 { Progress::Entailed } else { Progress::Stable })
+    }
+
+    fn explain(&mut self, pruned: usize, atom: Atom, why: &mut Why) {
+        let words = self.columns[0].ranks.len().div_ceil(64);
+        column::explain(&self.columns, &mut [0; WORDS][..words], pruned, atom, why);
+    }
+}
