@@ -4,7 +4,7 @@
 use std::process::Command;
 
 use ferz_csp::{Branching, Error, Model};
-use ferz_workspace::{number_argument, run, time};
+use ferz_workspace::{number_argument, peak_megabytes, run, time};
 
 const KINDS: [&str; 3] =
     ["x != y over 10 values", "x != y over 1,000 values", "x + y <= 1,500 over 1,000 values"];
@@ -23,13 +23,6 @@ fn solve_chain(kind: usize, length: usize) -> Result<(), Error> {
         pair[0] + pair[1] <= 1500
     }));
     Ok(())
-}
-
-/// The process's peak resident memory, where Linux reports it.
-fn peak_megabytes() -> Option<u64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kilobytes.trim().trim_end_matches(" kB").parse::<u64>().ok()? * 1024 / 1_000_000)
 }
 
 fn main() -> Result<(), Error> {

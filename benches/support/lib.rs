@@ -31,6 +31,13 @@ pub fn time<T>(work: impl FnOnce() -> T) -> (T, Duration) {
     (work(), start.elapsed())
 }
 
+/// The process's peak resident memory, where Linux reports it.
+pub fn peak_megabytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kilobytes.trim().trim_end_matches(" kB").parse::<u64>().ok()? * 1024 / 1_000_000)
+}
+
 /// The first number among the benchmark's arguments, as in `cargo bench --bench NAME -- 14`.
 pub fn number_argument() -> Option<usize> {
     env::args().skip(1).find_map(|argument| argument.parse().ok())

@@ -16,6 +16,7 @@ const LIBRARY: &[(&str, &str)] = &embedded![
     "fzn_circuit.mzn",
     "fzn_count_eq.mzn",
     "fzn_cumulative.mzn",
+    "fzn_diffn.mzn",
     "fzn_disjunctive.mzn",
     "fzn_disjunctive_strict.mzn",
     "fzn_global_cardinality.mzn",

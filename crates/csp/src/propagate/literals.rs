@@ -48,6 +48,11 @@ impl Ladder {
     fn rank(&self, value: i64) -> usize {
         if value < 64 {
             (self.low_values & !(u64::MAX << value)).count_ones() as usize
+        } else if let (Some(first), Some(last)) = (self.rungs.first(), self.rungs.last())
+            && last.0 - first.0 < self.rungs.len() as i64
+        {
+            // Every value in between has a literal, as is usual in a flattened model.
+            (value - first.0).clamp(0, self.rungs.len() as i64) as usize
         } else {
             self.rungs.partition_point(|rung| rung.0 < value)
         }

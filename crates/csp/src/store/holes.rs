@@ -3,10 +3,13 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::bits_between;
+use super::{Side, bits_between};
 
 /// A domain whose values span at most this many keeps its holes in a bitset, once it has two.
 pub(super) const BITSET_SPAN: i64 = 4096;
+
+/// A bound that moves no further than this is fastest walked.
+const SHORT_STEP: i64 = 4;
 
 const BLOCK: usize = usize::BITS as usize;
 
@@ -63,8 +66,28 @@ impl Holes {
         }
     }
 
+    /// Raises the lower bound of `side` from `from` to the first value from `to` on that is no
+    /// hole. Returns that value, and the number of holes that it has passed.
+    #[inline]
+    pub(super) fn pass(&self, side: Side, from: i64, to: i64) -> (i64, u64) {
+        let step = if side.is_negated() { -1 } else { 1 };
+        if let (Self::Bitset(bits), ..=SHORT_STEP) = (self, to - from) {
+            let (mut bound, mut passed) = (from, 0);
+            loop {
+                bound += 1;
+                let is_hole = bits.contains((bound * step) as usize);
+                if bound >= to && !is_hole {
+                    return (bound, passed);
+                }
+                passed += u64::from(is_hole);
+            }
+        }
+        let end = if side.is_negated() { self.skip_down(-to) } else { self.skip_up(to) };
+        (end * step, self.count(end.min(from * step), end.max(from * step)))
+    }
+
     /// The number of holes in `low..=high`.
-    pub(super) fn count(&self, low: i64, high: i64) -> u64 {
+    fn count(&self, low: i64, high: i64) -> u64 {
         match self {
             Self::Bitset(bits) => {
                 let (low, high) = (low as usize, high as usize);

@@ -171,6 +171,7 @@ impl State {
         }
     }
 
+    #[inline]
     fn apply_bound(&mut self, side: Side, bound: i64) -> Outcome {
         let slot = self.slot(side.var());
         debug_assert!(bound > slot.lower(side));
@@ -178,12 +179,14 @@ impl State {
             return Err(Conflict(()));
         }
         if slot.is_word() {
-            let kept = if side.is_negated() { u64::MAX >> (63 + bound) } else { u64::MAX << bound };
-            self.write_word(side.var(), slot.bits & kept);
+            let (above, below) =
+                (u64::MAX.wrapping_shl(bound as u32), u64::MAX.wrapping_shr((63 + bound) as u32));
+            self.write_word(
+                side.var(),
+                slot.bits & std::hint::select_unpredictable(side.is_negated(), below, above),
+            );
         } else if let Some(holes) = self.holes_in(slot) {
-            let bound = self.skip_holes(side, bound);
-            let (from, to) = (side.orient(slot.lower(side)), side.orient(bound));
-            let passed = holes.count(from.min(to), from.max(to));
+            let (bound, passed) = holes.pass(side, slot.lower(side), bound);
             let slot = self.save(side.var());
             slot.lower[side.parity()] = bound;
             slot.bits -= passed;

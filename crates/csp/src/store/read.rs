@@ -73,7 +73,7 @@ impl State {
     }
 
     /// Whether every value that is left satisfies `atom`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn holds(&self, atom: Atom) -> bool {
         let slot = self.slot(atom.var());
         match atom.test() {

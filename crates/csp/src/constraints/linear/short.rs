@@ -71,13 +71,19 @@ impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Fil
         if self.terms.as_ref().len() <= 3 { Priority::Constant } else { Priority::Linear }
     }
 
+    #[inline(always)]
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let terms = self.terms.as_ref();
         // How far the sum may rise above its least value, and fall below its greatest.
-        let (mut rise, mut fall) = (self.bound, -self.bound);
+        let (mut rise, mut total_reach, mut widest) = (self.bound, 0, 0);
         for &term in terms {
             rise -= term.least(state);
-            fall -= (-term).least(state);
+            total_reach += term.reach(state);
+            widest = widest.max(term.reach(state));
+        }
+        let fall = total_reach - rise;
+        if widest <= rise && 0 < fall && (!EQUAL || widest <= fall) {
+            return Ok(Progress::Stable);
         }
         if rise < 0 || (EQUAL && fall < 0) {
             state.enforce(!self.guard.atom(), |why| why.later(hint(terms.len(), rise >= 0)))?;

@@ -76,7 +76,7 @@ impl<const WORDS: usize> Filter for Small<WORDS> {
                 live = std::array::from_fn(|word| live[word] & (rows[word] ^ flip));
             }
         }
-        if live == [0; WORDS] {
+        if live.iter().fold(0, |any, word| any | word) == 0 {
             return state.fail(|why| why.later(self.vars.len()));
         }
         (0..WORDS).for_each(|word| state.cells.set(self.cells.nth(word), live[word] as i64));
