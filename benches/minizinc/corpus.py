@@ -35,7 +35,8 @@ class Result:
 def instances(folder: Path) -> list[list[Path]]:
     """The files of the median instance, and of the smallest."""
     by_size = lambda path: (path.stat().st_size, path.name)
-    models = sorted((path for path in folder.rglob("*.mzn") if re.search(r"^\s*solve\b", path.read_text(errors="replace"), re.M)), key=by_size)
+    text = {path: path.read_text(errors="replace") for path in folder.rglob("*.mzn")}
+    models = sorted((path for path in text if not any(f'"{path.name}"' in other for other in text.values() if other != text[path])), key=by_size)
     data = sorted(folder.rglob("*.dzn"), key=by_size)
     if data and models:
         return [[model, data[place]] for place in (len(data) // 2, 0) for model in models[:2]]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Args;
-use ferz_csp::Cancel;
+use ferz_csp::{Cancel, Learning};
 use ferz_flatzinc::{Error, Options, Outcome, Problem};
 
 use crate::output::{Output, note};
@@ -29,7 +29,7 @@ pub(crate) struct Command {
     #[arg(short = 'i', long)]
     intermediate: bool,
 
-    /// Use the solver's own search, not the annotations
+    /// Use the solver's own search, with the annotations only as a hint
     #[arg(short = 'f', long)]
     free_search: bool,
 
@@ -58,6 +58,10 @@ pub(crate) struct Command {
     /// Stop after this many milliseconds, and print the best solution so far; 0 means no limit
     #[arg(short = 't', value_name = "MS")]
     time_limit: Option<u64>,
+
+    /// Whether to learn from conflicts
+    #[arg(long, value_parser = ["auto", "on", "off"], default_value = "auto")]
+    learning: String,
 }
 
 impl Command {
@@ -100,6 +104,11 @@ impl Command {
         options.intermediate = self.intermediate;
         options.free = self.free_search;
         options.statistics = self.statistics;
+        options.learning = match self.learning.as_str() {
+            "on" => Learning::On,
+            "off" => Learning::Off,
+            _ => Learning::Auto,
+        };
         options.threads = self.parallel;
         options.seed = self.random_seed as u64;
         options.time_limit = self

@@ -3,7 +3,11 @@
 use std::io::Write;
 use std::process::{Child, Command, Stdio};
 
-use insta::assert_snapshot;
+macro_rules! assert_snapshot {
+    ($text:expr) => {
+        insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!($text) })
+    };
+}
 
 const PAIRS: &str = "var 1..3: x; var 1..3: y; var 0..9: hidden; var bool: b :: output_var;
 array [1..4] of var int: xs :: output_array([0..1, 1..2]) = [x, y, 7, x];

@@ -25,6 +25,7 @@
 //! | write arithmetic and logic | [`Expr`], [`Condition`] |
 //! | state a global constraint | the [functions](#functions) of this crate |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
+//! | learn why there is no solution | [`Model::conflict`], [`Solver::conflicting_assumptions`] |
 //! | extend the engine | [`Propagator`], [`Brancher`], [`Observer`] |
 
 // Each floor imports only those after it.
@@ -35,6 +36,8 @@ mod model;
 mod search;
 
 mod constraints;
+
+mod learn;
 
 mod propagate;
 
@@ -52,7 +55,7 @@ pub use error::{Error, Limit, Stopped};
 pub use model::{Choice, Model};
 pub use propagate::{Cancel, Event, Propagator, Reversible, Scope, Status, Store};
 pub use search::{
-    Brancher, Branching, Decision, IntoSolutions, Observer, Restarts, Solution, Solutions, Solver,
-    Statistics, ValueChoice, VarChoice, Variable,
+    Brancher, Branching, Decision, IntoSolutions, Learning, Observer, Restarts, Solution,
+    Solutions, Solver, Statistics, ValueChoice, VarChoice, Variable,
 };
 pub use store::{BoolVar, Conflict, Domain, Fact, IntVar, MAX_VALUE, MIN_VALUE, Relation};

@@ -55,8 +55,9 @@ pub fn install(folder: &Path, command: &[&str]) -> io::Result<PathBuf> {
         "version": env!("CARGO_PKG_VERSION"),
         "executable": command,
         "mznlib": "./ferz",
-        "tags": ["cp", "int", "restart"],
+        "tags": ["cp", "lcg", "int", "restart"],
         "stdFlags": ["-a", "-n", "-i", "-f", "-s", "-v", "-p", "-r", "-t"],
+        "extraFlags": [["--learning", "Whether to learn from conflicts", "opt:auto:on:off", "auto"]],
         "supportsFzn": true,
         "needsSolns2Out": true,
     });

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use ferz_csp::Cancel;
+use ferz_csp::{Cancel, Learning};
 
-/// How to run a [`Problem`](crate::Problem). Each field is one of MiniZinc's standard flags.
+/// How to run a [`Problem`](crate::Problem). Most fields are MiniZinc's standard flags.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -14,7 +14,7 @@ pub struct Options {
     pub solutions: Option<u64>,
     /// `-i`: every improvement, when optimising.
     pub intermediate: bool,
-    /// `-f`: the solver's own search, in place of the annotations.
+    /// `-f`: the solver's own search, which takes the annotations only as a hint.
     pub free: bool,
     /// `-s`: statistics after the search.
     pub statistics: bool,
@@ -24,6 +24,8 @@ pub struct Options {
     pub seed: u64,
     /// `-t`: when to stop, counted from the start of the run.
     pub time_limit: Option<Duration>,
+    /// `--learning`: whether to learn from conflicts.
+    pub learning: Learning,
     /// Stops the search as the time limit does.
     pub cancel: Option<Cancel>,
 }
@@ -39,6 +41,7 @@ impl Default for Options {
             threads: 1,
             seed: 0,
             time_limit: None,
+            learning: Learning::Auto,
             cancel: None,
         }
     }

@@ -128,11 +128,18 @@ impl Problem {
 
     fn solver(&self, options: &Options, began: Instant) -> Result<Solver, Error> {
         let mut solver = self.model.solver()?;
-        if !options.free {
-            solver.branch(self.search.branching.clone().unwrap_or_default());
+        let branching = self.search.branching.clone().unwrap_or_default();
+        if options.free {
+            solver.hint(branching);
+        } else {
+            solver.branch(branching);
             self.search.restarts.map(|restarts| solver.restarts(restarts));
         }
-        solver.threads(options.threads).seed(options.seed).cancel_with(options.cancel.as_ref());
+        solver
+            .learning(options.learning)
+            .threads(options.threads)
+            .seed(options.seed)
+            .cancel_with(options.cancel.as_ref());
         solver.time_limit(options.time_limit.map(|limit| limit.saturating_sub(began.elapsed())));
         Ok(solver)
     }
@@ -192,6 +199,7 @@ impl Problem {
             ("nodes", effort.nodes),
             ("failures", effort.failures),
             ("restarts", effort.restarts),
+            ("nogoods", effort.lessons),
             ("propagations", effort.propagations),
             ("peakDepth", effort.peak_depth),
         ];

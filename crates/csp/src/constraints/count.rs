@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::interval::presolve_function;
 use super::sets::MAX_SCAN;
-use super::{Builder, Expr, Function, Presolve, Rule, exprs};
+use super::{Builder, Expr, Function, Presolve, Rule, Sense, exprs};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
 use crate::store::{Atom, IntVar, Outcome, State, View, Why};
+
+/// A fixed value among more items is counted by a sum of Booleans, which is incremental.
+const MAX_SCANNED: usize = 6;
 
 /// The number of `items` that equal `value`.
 ///
@@ -43,6 +46,18 @@ impl Rule for Count {
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let (items, rest) = operands.split_at(operands.len() - 2);
+        if let Some(value) = builder.state.value(rest[0]).filter(|_| items.len() > MAX_SCANNED) {
+            let mut terms = vec![(-1, rest[1])];
+            for atom in items.iter().map(|item| item.is(value)) {
+                let flag = builder
+                    .state
+                    .truth(atom)
+                    .map_or_else(|| builder.new_var(0..=1), |truth| View::constant(truth.into()));
+                builder.equivalence(flag.truth(), atom)?;
+                terms.push((1, flag));
+            }
+            return builder.linear(Atom::TRUE, terms, Sense::Equal, 0);
+        }
         builder.filter(Counter { items: items.into(), value: rest[0], total: rest[1] })
     }
 }

@@ -90,10 +90,20 @@ impl Filter for Selection {
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let (index, result) = (self.index, self.result);
         let (mut min, mut max) = (i64::MAX, i64::MIN);
+        // A narrow result is one word, and then one pass over the items does everything.
+        let (base, mut supported) = (state.min(result), 0);
+        let window = (state.max(result) - base < 64).then(|| state.window(result, base));
         if !state.is_fixed(index) {
             let mut fits = |state: &State, place: i64| {
                 let item = self.items[place as usize];
-                let fits = !are_disjoint(state, item, result);
+                let fits = match window {
+                    Some(wanted) => {
+                        let common = state.window(item, base) & wanted;
+                        supported |= common;
+                        common != 0
+                    }
+                    None => !are_disjoint(state, item, result),
+                };
                 if fits {
                     (min, max) = (min.min(state.min(item)), max.max(state.max(item)));
                 }
@@ -108,6 +118,10 @@ impl Filter for Selection {
         }
         state.set_min(result, min, |why| why.later(RESULT_MIN))?;
         state.set_max(result, max, |why| why.later(RESULT_MAX))?;
+        if window.is_some() {
+            state.remove_window(result, base, !supported, |why| why.later(RESULT_VALUE))?;
+            return Ok(Progress::Stable);
+        }
         let (min, max) = state.bounds(result);
         if max - min >= MAX_UNION {
             return Ok(Progress::Pruned);

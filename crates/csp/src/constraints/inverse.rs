@@ -44,7 +44,7 @@ impl Rule for Inverse {
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let size = operands.len() as i64 / 2;
         let unseen = (0..size).step_by(64).map(|base| bits_between(0, size - base - 1) as i64);
-        // No size is zero, so every view counts as changed at first.
+        // No signature is zero, so every view counts as changed at first.
         let seen = builder
             .state
             .cells
@@ -57,7 +57,7 @@ impl Rule for Inverse {
 struct Channel {
     /// One list after the other.
     views: Arc<[View]>,
-    /// For each view, its size and its windows when its losses were last passed on.
+    /// For each view, its word or size, and its windows, when its losses were last passed on.
     seen: Cell,
 }
 
@@ -72,10 +72,12 @@ impl Filter for Channel {
         let windows = size.div_ceil(64);
         for (place, &view) in self.views.iter().enumerate() {
             let seen = self.seen.nth(place * (windows + 1));
-            if state.cells.get(seen) == state.size(view) as i64 {
+            let slot = state.slot(view.var());
+            let signature = if slot.is_word() { slot.word() } else { slot.size() } as i64;
+            if state.cells.get(seen) == signature {
                 continue;
             }
-            state.cells.set(seen, state.size(view) as i64);
+            state.cells.set(seen, signature);
             let (own, partners) = if place < size {
                 (place, &self.views[size..])
             } else {

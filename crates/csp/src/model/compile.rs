@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Model;
+use fixedbitset::FixedBitSet;
+
+use super::{Model, Named};
 use crate::constraints::{Builder, Presolve};
 use crate::store::{Bindings, Outcome, State};
 use crate::{Domain, Error, Solver};
@@ -19,20 +21,35 @@ impl Model {
     ///
     /// The first mistake in the model. Having no solution is none.
     pub fn solver(&self) -> Result<Solver, Error> {
+        self.compile(std::iter::empty())
+    }
+
+    /// Compiles all but the `omitted` constraints.
+    pub(super) fn compile<'a>(
+        &self,
+        omitted: impl Iterator<Item = &'a Named> + Clone,
+    ) -> Result<Solver, Error> {
         self.check()?;
+        let skipped_rules: FixedBitSet =
+            omitted.clone().flat_map(|named| named.rules.clone()).collect();
+        let skipped_propagators: FixedBitSet =
+            omitted.flat_map(|named| named.propagators.clone()).collect();
         let mut state = State::new();
-        let presolved = self.presolve();
+        let presolved = self.presolve(&skipped_rules);
         let is_feasible = presolved.is_some();
         // Even a model without solutions binds its handles, so that mistakes are still reported.
         let presolve = presolved.unwrap_or_else(|| Presolve::new(self.one_value_each()));
         let bindings = Arc::new(Bindings::new(self.id, presolve.finish(&mut state)));
 
         let mut builder = Builder::new(state);
-        for propagator in &self.propagators {
+        for (_, propagator) in
+            self.propagators.iter().enumerate().filter(|(place, _)| !skipped_propagators[*place])
+        {
             let hosted = propagator.host(&mut builder.state, &bindings)?;
             builder.boxed_filter(hosted);
         }
-        let installed = is_feasible && self.install(&bindings, &mut builder).is_ok();
+        let installed =
+            is_feasible && self.install(&skipped_rules, &bindings, &mut builder).is_ok();
         let engine = if installed { builder.finish().ok() } else { None };
         Ok(Solver::new(engine, bindings))
     }
@@ -47,28 +64,33 @@ impl Model {
             .collect()
     }
 
-    fn presolve(&self) -> Option<Presolve> {
+    fn presolve(&self, skipped: &FixedBitSet) -> Option<Presolve> {
         if self.domains.iter().any(Domain::is_empty) {
             return None;
         }
         let (mut presolve, mut vars) =
             (Presolve::new(self.declared().cloned().collect()), Vec::new());
         for _ in 0..PRESOLVE_ROUNDS {
-            for (rule, _, operands) in self.rules.iter(self.id) {
+            for (rule, _, operands) in self.rules.iter(self.id, skipped) {
                 vars.clear();
                 vars.extend(operands);
                 rule.presolve(&vars, &mut presolve).ok()?;
             }
-            if !std::mem::take(&mut presolve.changed) {
+            if !presolve.end_round() {
                 break;
             }
         }
         Some(presolve)
     }
 
-    fn install(&self, bindings: &Bindings, builder: &mut Builder) -> Outcome {
+    fn install(
+        &self,
+        skipped: &FixedBitSet,
+        bindings: &Bindings,
+        builder: &mut Builder,
+    ) -> Outcome {
         let mut views = Vec::new();
-        for (rule, consistency, operands) in self.rules.iter(self.id) {
+        for (rule, consistency, operands) in self.rules.iter(self.id, skipped) {
             views.clear();
             views.extend(operands.map(|var| bindings.view(var).expect("checked when posted")));
             builder.consistency = consistency;

@@ -2,6 +2,7 @@
 
 mod choice;
 mod compile;
+mod conflicts;
 mod integers;
 mod logic;
 mod rules;
@@ -15,6 +16,7 @@ use crate::{BoolVar, Condition, Consistency, Constraint, Domain, Error, Expr, In
 use crate::{MAX_VALUE, MIN_VALUE};
 pub use choice::Choice;
 use choice::Palettes;
+use conflicts::Named;
 use rules::Rules;
 
 /// Leaves room in the engine's 29-bit variable numbers for those that compiling adds.
@@ -47,6 +49,7 @@ pub struct Model {
     propagators: Vec<Box<dyn AnyPropagator>>,
     /// The level asked of the constraint that is being posted.
     consistency: Consistency,
+    named: Vec<Named>,
     palettes: Palettes,
     mistake: Option<Error>,
 }
@@ -61,6 +64,7 @@ impl Model {
             rules: Rules::default(),
             propagators: Vec::new(),
             consistency: Consistency::Default,
+            named: Vec::new(),
             palettes: Palettes::default(),
             mistake: None,
         }

@@ -1,5 +1,7 @@
 //! The rules of a model, stored compactly.
 
+use fixedbitset::FixedBitSet;
+
 use crate::constraints::Rule;
 use crate::propagate::Lists;
 use crate::store::ModelId;
@@ -42,12 +44,15 @@ impl Rules {
     pub(super) fn iter(
         &self,
         model: ModelId,
+        skipped: &FixedBitSet,
     ) -> impl Iterator<Item = (&dyn Rule, Consistency, impl Iterator<Item = IntVar>)> {
         let decode = move |&code: &u32| match code & VIEW {
             0 => IntVar::new(model, code as usize),
             _ => self.views[(code & !VIEW) as usize],
         };
         let parts = self.rules.iter().zip(&self.levels).zip(self.operands.iter());
-        parts.map(move |((rule, &level), operands)| (&**rule, level, operands.iter().map(decode)))
+        parts.enumerate().filter(|(place, _)| !skipped[*place]).map(
+            move |(_, ((rule, &level), operands))| (&**rule, level, operands.iter().map(decode)),
+        )
     }
 }

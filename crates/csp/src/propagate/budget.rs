@@ -7,7 +7,7 @@ use std::time::Instant;
 use crate::Limit;
 
 /// The work between two looks at the clock, in units of about one variable visited.
-const WORK_BETWEEN_CHECKS: i64 = 1 << 14;
+const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
 
 /// Stops a search from another thread or from a signal handler. Clones share one flag, which
 /// stays set.
@@ -57,7 +57,8 @@ impl From<Arc<AtomicBool>> for Cancel {
 pub(crate) struct Budget {
     pub deadline: Option<Instant>,
     pub cancels: Vec<Cancel>,
-    fuel: i64,
+    spent: u64,
+    check_at: u64,
 }
 
 impl Budget {
@@ -65,18 +66,23 @@ impl Budget {
     pub(crate) const HOOK_COST: u32 = WORK_BETWEEN_CHECKS as u32 / 4;
 
     pub(crate) fn new(deadline: Option<Instant>, cancel: Option<Cancel>) -> Self {
-        Self { deadline, cancels: cancel.into_iter().collect(), fuel: 0 }
+        Self { deadline, cancels: cancel.into_iter().collect(), spent: 0, check_at: 0 }
     }
 
     #[inline]
     pub(crate) fn spend(&mut self, work: u32) {
-        self.fuel -= i64::from(work);
+        self.spent += u64::from(work);
+    }
+
+    /// All the work so far. It depends on the search alone, never on the clock.
+    pub(crate) fn spent(&self) -> u64 {
+        self.spent
     }
 
     /// Whether it is time for a [`Self::check`].
     #[inline]
     pub(crate) fn is_due(&self) -> bool {
-        self.fuel <= 0
+        self.spent >= self.check_at
     }
 
     pub(crate) fn check(&mut self) -> Result<(), Limit> {
@@ -86,7 +92,7 @@ impl Budget {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Limit::Time);
         }
-        self.fuel = WORK_BETWEEN_CHECKS;
+        self.check_at = self.spent + WORK_BETWEEN_CHECKS;
         Ok(())
     }
 }

@@ -4,16 +4,21 @@ use std::sync::Arc;
 
 use super::literals::Literal;
 use super::masks::Masks;
-use super::queue::Queue;
+use super::queue::{Members, Queue};
 use super::watches::{Subscriptions, Watches};
 use super::{Budget, Clauses, Filter, Lists, Progress, Wiring};
 use crate::Error;
 use crate::store::{Atom, Reason, State, Var, View, Why};
 
+/// The entries that the log may have, besides a few for each variable.
+const MAX_LOGGED: usize = 1 << 22;
+
 /// Why propagation ended before a fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Conflict,
+    /// The log of a learning search has outgrown its limit.
+    LogFull,
     /// By a limit or a broken hook; see [`Engine::take_interruption`].
     Interrupted,
 }
@@ -29,7 +34,7 @@ enum Culprit {
 /// What the engine knows of a filter.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
-    cost: u16,
+    cost: u32,
     repeats_a_variable: bool,
 }
 
@@ -67,8 +72,9 @@ impl Engine {
         state: State,
         filters: Vec<Box<dyn Filter>>,
         masks: Masks,
-        clauses: Clauses,
+        mut clauses: Clauses,
     ) -> Self {
+        clauses.seal();
         let mut subscriptions = Subscriptions::default();
         let (mut scopes, mut scope) = (Lists::default(), Vec::new());
         let (mut priorities, mut traits) = (Vec::new(), Vec::new());
@@ -81,7 +87,7 @@ impl Engine {
                 cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, 1 << 30);
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
@@ -90,7 +96,7 @@ impl Engine {
         }
         let network = Network {
             masks,
-            watches: Watches::new(state.var_count(), &subscriptions),
+            watches: Watches::new(state.var_count(), &subscriptions, &priorities),
             scopes,
             traits,
             has_listeners: !filters.is_empty(),
@@ -128,7 +134,7 @@ impl Engine {
         if let Some(&(literals, retired)) = self.marks.get(level) {
             self.marks.truncate(level);
             self.state.backtrack(level);
-            self.clauses.literals.backtrack(literals as usize);
+            self.clauses.literals.backtrack(level, literals as usize);
             self.queue.clear();
             self.queue.revive(retired as usize);
         }
@@ -142,10 +148,10 @@ impl Engine {
                 self.culprit = Culprit::Masks(var);
                 return Err(Halt::Conflict);
             }
-            if self.network.has_listeners || self.clauses.literals.len() > 0 {
-                self.announce();
-            } else {
+            if !self.network.has_listeners && self.clauses.literals.len() == 0 {
                 self.state.skip_changes();
+            } else if self.state.has_changes() {
+                self.announce();
             }
             if self.clauses.literals.has_news() {
                 if let Err((literal, reason)) = self.clauses.propagate(&mut self.state) {
@@ -158,7 +164,7 @@ impl Engine {
                 self.look_up()?;
             }
             match self.queue.front() {
-                Some(filter) => self.run(filter)?,
+                Some(member) => self.run(member)?,
                 None => return Ok(()),
             }
         }
@@ -168,31 +174,35 @@ impl Engine {
     #[inline]
     fn announce(&mut self) {
         let watches = &self.network.watches;
-        self.state.announce(|before, now, cells| {
+        let changes = self.state.announce(|before, now, cells| {
             watches.wake(before, now, cells, &mut self.queue);
             self.clauses.literals.follow(before, now);
         });
+        self.budget.spend(4 * changes);
         while let Some((var, value)) = self.state.next_hole() {
             self.clauses.literals.follow_hole(var, value);
         }
     }
 
     #[inline]
-    fn run(&mut self, filter: u32) -> Result<(), Halt> {
+    fn run(&mut self, member: Members) -> Result<(), Halt> {
+        let filter = member.filter();
         let traits = self.network.traits[filter as usize];
-        self.budget.spend(traits.cost.into());
+        self.budget.spend(traits.cost);
         self.propagations += 1;
         self.state.set_author(filter);
         match self.filters[filter as usize].propagate(&mut self.state) {
-            Ok(Progress::Entailed) => self.queue.retire(filter),
+            Ok(Progress::Entailed) => self.queue.retire(member),
             Ok(Progress::Stable) if !traits.repeats_a_variable => {
                 // While the filter counts as waiting, its own changes do not wake it.
-                self.announce();
-                self.queue.release(filter);
+                if self.state.has_changes() {
+                    self.announce();
+                }
+                self.queue.release(member);
             }
-            Ok(_) => self.queue.release(filter),
+            Ok(_) => self.queue.release(member),
             Err(_) => {
-                self.queue.release(filter);
+                self.queue.release(member);
                 self.culprit = Culprit::Filter(filter);
                 let fault = self.filters[filter as usize].take_fault();
                 return Err(fault.map_or(Halt::Conflict, |fault| self.interrupt(fault)));
@@ -205,6 +215,9 @@ impl Engine {
     #[cold]
     fn look_up(&mut self) -> Result<(), Halt> {
         self.state.compact_trails();
+        if self.state.entries().len() > MAX_LOGGED + 4 * self.state.var_count() {
+            return Err(Halt::LogFull);
+        }
         self.budget.check().map_err(|limit| self.interrupt(limit.into()))
     }
 
@@ -256,6 +269,9 @@ impl Engine {
     ) {
         if let Reason::Clause(_) | Reason::Binary(_) | Reason::Name(_) = reason {
             return cited.extend(self.clauses.antecedents(reason));
+        }
+        if let Reason::Deferred { filter, .. } | Reason::Scope { filter } = reason {
+            self.budget.spend(2 * self.network.traits[filter as usize].cost);
         }
         let mut why = Why::at(&self.state, position, cited);
         match reason {

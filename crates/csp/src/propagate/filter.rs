@@ -1,6 +1,6 @@
 //! The trait of the built-in propagators.
 
-use super::watches::{Subscriptions, Tally, Trigger};
+use super::watches::{Subscriptions, Trigger};
 use crate::Error;
 use crate::store::{Atom, Cell, Outcome, Side, State, Test, Var, View, Why};
 
@@ -123,7 +123,7 @@ impl Wiring<'_> {
     /// Has the engine subtract `weight` from `slack` for each step that the lower bound of `side`
     /// rises, and wake the filter only when `slack` is less than the cell after it.
     pub(crate) fn tally(&mut self, side: Side, weight: i64, slack: Cell) {
-        self.subscriptions.tallies.push((side, Tally { weight, slack, filter: self.filter }));
+        self.subscriptions.tallies.push((side, weight, slack, self.filter));
         self.scope.push(side.var());
     }
 

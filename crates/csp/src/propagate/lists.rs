@@ -37,10 +37,6 @@ impl<T> Lists<T> {
         self.starts[key] as usize
     }
 
-    pub(crate) fn into_items(self) -> Vec<T> {
-        self.items
-    }
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         (0..self.len()).map(|key| &self[key])
     }

@@ -69,6 +69,12 @@ impl Ladder {
         self.rungs[from..].iter().take_while(move |rung| rung.0 <= high).map(|rung| rung.1)
     }
 
+    fn retain(&mut self, is_kept: impl Fn(&Literal) -> bool) {
+        self.rungs.retain(|rung| is_kept(&rung.1));
+        self.low_values =
+            self.rungs.iter().fold(0, |values, rung| values | bits_between(rung.0, rung.0));
+    }
+
     fn insert(&mut self, value: i64, literal: Literal) {
         self.rungs.insert(self.rank(value), (value, literal));
         self.low_values |= bits_between(value, value);
@@ -115,6 +121,8 @@ pub(crate) struct Literals {
     assignment: Assignment,
     /// How many of the true literals the clauses have seen.
     visited: usize,
+    /// For each level, the literals that were made after their atoms became true at that level.
+    late: Vec<Vec<Literal>>,
     /// Literals whose name has become true. They are set only once their atom is, since reasons
     /// cite the atom.
     pub(super) named: Vec<Literal>,
@@ -199,6 +207,38 @@ impl Literals {
         self.assignment.set(literal);
     }
 
+    /// Records that the atom of `literal`, which may be new, has been true since `level`.
+    pub(super) fn set_since(&mut self, literal: Literal, level: u32) {
+        if self.truth(literal) == Truth::Unknown {
+            self.assignment.truth[literal.index()] = Truth::True;
+            self.assignment.truth[(!literal).index()] = Truth::False;
+            self.late.resize_with(self.late.len().max(level as usize + 1), Vec::new);
+            self.late[level as usize].push(literal);
+        }
+    }
+
+    /// Drops all but the first `count` literals, which include all that are true at level 0.
+    pub(super) fn truncate(&mut self, count: usize) {
+        let is_kept = |literal: &Literal| literal.index() < count;
+        let mut vars: Vec<Var> = self.atoms.drain(count..).step_by(2).map(Atom::var).collect();
+        vars.sort_unstable();
+        vars.dedup();
+        for var in vars {
+            match &mut self.by_var[var.index()] {
+                Index::Integer(ladders) => {
+                    ladders.iter_mut().for_each(|ladder| ladder.retain(is_kept))
+                }
+                boolean => *boolean = Index::Empty,
+            }
+        }
+        self.names.truncate(count / 2);
+        self.assignment.truth.truncate(count);
+        self.visited =
+            self.assignment.trail[..self.visited].iter().filter(|literal| is_kept(literal)).count();
+        self.assignment.trail.retain(is_kept);
+        self.late.clear();
+    }
+
     /// Sets the literals that the change from `before` to `now` decides.
     #[inline]
     pub(super) fn follow(&mut self, before: &Slot, now: &Slot) {
@@ -264,14 +304,19 @@ impl Literals {
         self.assignment.trail.len()
     }
 
-    /// Forgets all but the first `count` true literals.
+    /// Goes back to `level`, at which `count` literals were on the trail.
     #[inline]
-    pub(super) fn backtrack(&mut self, count: usize) {
-        let Assignment { truth, trail } = &mut self.assignment;
-        for literal in &trail[count..] {
-            truth[literal.index() & !1..][..2].fill(Truth::Unknown);
+    pub(super) fn backtrack(&mut self, level: usize, count: usize) {
+        if self.atoms.is_empty() {
+            return;
         }
+        let Assignment { truth, trail } = &mut self.assignment;
+        let mut unset = |literal: &Literal| truth[literal.index() & !1..][..2].fill(Truth::Unknown);
+        trail[count..].iter().for_each(&mut unset);
         trail.truncate(count);
+        while self.late.len() > level + 1 {
+            self.late.pop().iter().flatten().for_each(&mut unset);
+        }
         self.visited = count;
         self.named.clear();
     }

@@ -17,7 +17,7 @@ mod watches;
 
 pub(crate) use budget::Budget;
 pub use budget::Cancel;
-pub(crate) use clauses::Clauses;
+pub(crate) use clauses::{Clauses, Learned};
 pub(crate) use engine::{Engine, Halt};
 pub(crate) use filter::{Filter, Priority, Progress, Wiring};
 pub(crate) use lists::Lists;

@@ -1,7 +1,7 @@
 //! Which filters a change wakes.
 
-use super::Lists;
-use super::queue::Queue;
+use super::queue::{Members, Queue};
+use super::{Lists, Priority};
 use crate::store::{Cell, Cells, Side, Slot, Var};
 
 /// What a filter waits for. In this order, the watchers that any one change wakes are neighbours.
@@ -18,58 +18,78 @@ const TRIGGERS: usize = Trigger::Fixed as usize + 1;
 
 /// A term of a sum that the engine keeps up to date without running its filter.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub weight: i64,
-    pub slack: Cell,
-    pub filter: u32,
+struct Tally {
+    weight: i64,
+    slack: Cell,
+    member: Members,
 }
 
 /// The filters' declarations, before they are sorted by variable.
 #[derive(Debug, Default)]
 pub(super) struct Subscriptions {
     pub watchers: Vec<(Var, Trigger, u32)>,
-    pub tallies: Vec<(Side, Tally)>,
+    pub tallies: Vec<(Side, i64, Cell, u32)>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Watches {
     /// For each variable, where the watchers of each trigger start, and where the last end.
     starts: Vec<[u32; TRIGGERS + 1]>,
-    watchers: Vec<u32>,
+    watchers: Vec<Members>,
     tallies: Lists<Tally>,
 }
 
 impl Watches {
-    pub(super) fn new(vars: usize, subscriptions: &Subscriptions) -> Self {
+    pub(super) fn new(vars: usize, subscriptions: &Subscriptions, priorities: &[Priority]) -> Self {
         let watchers = subscriptions.watchers.iter();
         let watchers = watchers
             .map(|&(var, trigger, filter)| (var.index() * TRIGGERS + trigger as usize, filter));
         let lists = Lists::grouped(vars * TRIGGERS, watchers);
-        let starts = (0..vars)
-            .map(|var| std::array::from_fn(|trigger| lists.start(var * TRIGGERS + trigger) as u32));
-        let tallies = subscriptions.tallies.iter().map(|&(side, tally)| (tally_key(side), tally));
+        let member = |filter: u32| Members::one(filter, priorities[filter as usize]);
+        let mut watchers: Vec<Members> = Vec::new();
+        let mut add_list = |key: usize| {
+            let start = watchers.len();
+            for member in lists[key].iter().map(|&filter| member(filter)) {
+                // The filters come in order, so a group is among the last of each priority.
+                match watchers[start..]
+                    .iter_mut()
+                    .rev()
+                    .take(4)
+                    .find(|known| known.group == member.group)
+                {
+                    Some(known) => known.bits |= member.bits,
+                    None => watchers.push(member),
+                }
+            }
+            watchers.len() as u32
+        };
+        let mut end = 0;
+        let starts = (0..vars).map(|var| {
+            std::array::from_fn(|trigger| {
+                end = if trigger == 0 { end } else { add_list(var * TRIGGERS + trigger - 1) };
+                end
+            })
+        });
+        let starts = starts.collect();
+        let tallies = subscriptions.tallies.iter().map(|&(side, weight, slack, filter)| {
+            (tally_key(side), Tally { weight, slack, member: member(filter) })
+        });
         let tally_keys = if subscriptions.tallies.is_empty() { 0 } else { vars * 2 };
-        Self {
-            starts: starts.collect(),
-            watchers: lists.into_items(),
-            tallies: Lists::grouped(tally_keys, tallies),
-        }
+        Self { starts, watchers, tallies: Lists::grouped(tally_keys, tallies) }
     }
 
     /// Wakes the filters that care about the change from `before` to `now`.
     #[inline]
     pub(super) fn wake(&self, before: &Slot, now: &Slot, cells: &mut Cells, queue: &mut Queue) {
         let (var, starts) = (before.var(), &self.starts[before.var().index()]);
-        if starts[0] != starts[TRIGGERS] {
-            // The first trigger that fires and the first after those, for each kind of change.
-            const SPANS: [(usize, usize); 8] =
-                [(2, 3), (0, 3), (1, 4), (0, 4), (2, 5), (0, 5), (1, 5), (0, 5)];
-            let moved =
-                usize::from(now.min() != before.min()) + 2 * usize::from(now.max() != before.max());
-            let (first, end) = SPANS[moved + 4 * usize::from(now.is_fixed())];
-            for &filter in &self.watchers[starts[first] as usize..starts[end] as usize] {
-                queue.push(filter);
-            }
+        let (min_moved, max_moved) = (now.min() != before.min(), now.max() != before.max());
+        let first =
+            Trigger::Domain as usize - usize::from(min_moved | max_moved) - usize::from(min_moved);
+        let end = Trigger::Max as usize
+            + usize::from(max_moved | now.is_fixed())
+            + usize::from(now.is_fixed());
+        for &members in &self.watchers[starts[first] as usize..starts[end] as usize] {
+            queue.push(members);
         }
         if self.tallies.total() > 0 {
             for side in [var.side(), -var.side()] {
@@ -86,7 +106,7 @@ impl Watches {
             let slack = cells.get(tally.slack) - tally.weight * steps;
             cells.set(tally.slack, slack);
             if slack < cells.get(tally.slack.nth(1)) {
-                queue.push(tally.filter);
+                queue.push(tally.member);
             }
         }
     }

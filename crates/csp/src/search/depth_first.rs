@@ -1,13 +1,15 @@
-//! Plain depth-first search, without recursion.
+//! Depth-first search, without recursion.
 //!
-//! A decision opens a level. Its opposite is the last thing to try there, so it needs none.
+//! A decision opens a level. Its opposite is the last thing to try there, so in plain search it
+//! needs none.
 
 use super::chooser::Cursor;
+use super::conflict_driven::assume;
 use super::observer::Spy;
 use super::path::Step;
 use super::worker::{ROOT_LEVEL, Report, Resume, Worker};
 use crate::propagate::{Engine, Halt};
-use crate::store::{Atom, Outcome, Reason, State, Test};
+use crate::store::{Atom, State, Test};
 
 /// The work of a node besides its propagation, in the units of the engine's budget.
 const NODE_COST: u32 = 16;
@@ -29,11 +31,7 @@ impl Worker {
                     match self.backtrack(engine, next == Resume::AfterSolution, spy.as_deref_mut())
                     {
                         Some(entered) => entered,
-                        None => {
-                            self.resume = Resume::AfterFailure;
-                            self.path.steps.clear();
-                            return Report::Exhausted;
-                        }
+                        None => return self.finish(engine),
                     }
                 }
             };
@@ -43,42 +41,102 @@ impl Worker {
             }
             self.statistics.nodes += 1;
             engine.budget.spend(NODE_COST);
-            let outcome = if entered.is_ok() { engine.propagate() } else { Err(Halt::Conflict) };
+            let outcome = entered.and_then(|()| engine.propagate());
             if let Some(spy) = &mut spy {
                 spy.propagated(&engine.state, outcome == Err(Halt::Conflict));
             }
             next = match outcome {
+                Ok(())
+                    if self.statistics.failures >= self.referee.review_at
+                        && self.review(engine) =>
+                {
+                    Resume::Enter
+                }
+                Ok(()) if self.learner.is_some() && self.is_due_at_root(engine) => Resume::Enter,
                 Ok(()) => match self.choose(engine) {
                     Ok(Some(atom)) => self.decide(engine, atom, spy.as_deref_mut()),
                     Ok(None) => return self.accept(engine),
                     Err(fault) => return Report::Interrupted(fault),
                 },
                 Err(Halt::Conflict) => self.fail(engine, entered.is_ok()),
+                Err(Halt::LogFull) => {
+                    self.referee.review_at = u64::MAX;
+                    self.set_learning(engine, false);
+                    Resume::Enter
+                }
                 Err(Halt::Interrupted) => return Report::Interrupted(engine.take_interruption()),
             };
         }
     }
 
-    /// Goes from the root to the worker's subtree.
-    pub(super) fn enter(&mut self, engine: &mut Engine, spy: Option<&mut Spy>) -> Outcome {
-        engine.backtrack(ROOT_LEVEL);
-        engine.push_level();
-        self.path.steps.truncate(self.prefix);
+    fn finish(&mut self, engine: &Engine) -> Report {
+        // A conflict at the root level is never undone, so no other subtree can be searched.
+        self.is_refuted |= engine.state.level() == ROOT_LEVEL && !self.is_idle;
+        self.resume = Resume::AfterFailure;
+        self.path.steps.clear();
+        Report::Exhausted
+    }
+
+    /// Goes from the root to the end of the path. After a conflict, the path ends where that was.
+    pub(super) fn enter(&mut self, engine: &mut Engine, spy: Option<&mut Spy>) -> Result<(), Halt> {
+        self.is_idle = false;
         self.cursor = Cursor::default();
+        self.path.prepare_replay(self.prefix);
         if let Some(spy) = spy {
             spy.entered();
         }
-        let mut atoms = self.path.steps.iter().map(|step| step.atom).chain([self.improvement]);
-        atoms.try_for_each(|atom| engine.state.assert(atom, Reason::Decision))
+        let mut entered = 0;
+        let outcome = self.prepare_root(engine).and_then(|()| {
+            self.path.steps.iter_mut().try_for_each(|step| {
+                if step.is_open || self.learner.is_some() {
+                    engine.propagate()?;
+                    step.level = engine.state.level() as u32;
+                    engine.push_level();
+                }
+                entered += 1;
+                assume(engine, step.atom)
+            })
+        });
+        if outcome == Err(Halt::Conflict) {
+            self.path.steps.truncate(entered);
+        }
+        if let Some(learner) = &mut self.learner {
+            learner.floor = self.path.floor();
+        }
+        outcome
+    }
+
+    fn prepare_root(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        if self.is_refuted {
+            return Err(Halt::Conflict);
+        }
+        match &mut self.learner {
+            Some(learner) => learner.backtrack(engine, ROOT_LEVEL),
+            None => engine.backtrack(ROOT_LEVEL),
+        }
+        self.learner.as_mut().map_or(Ok(()), |learner| learner.tidy(engine))?;
+        assume(engine, self.improvement)?;
+        engine.propagate()?;
+        engine.state.set_logging(self.learner.is_some());
+        if self.learner.is_none() {
+            engine.push_level();
+        }
+        Ok(())
     }
 
     #[inline]
     fn decide(&mut self, engine: &mut Engine, atom: Atom, spy: Option<&mut Spy>) -> Resume {
-        let level = engine.state.level() as u32;
-        self.path.steps.push(Step { atom, is_open: true, level, cursor: self.cursor });
-        if self.path.steps.len() > self.compact_at {
+        let (level, distinguishes) =
+            (engine.state.level() as u32, self.chooser.distinguishes(self.cursor));
+        self.path.steps.push(Step {
+            atom,
+            is_open: true,
+            distinguishes,
+            level,
+            cursor: self.cursor,
+        });
+        if self.path.is_overgrown() && self.learner.is_none() {
             self.path.compact(self.prefix);
-            self.compact_at = 2 * self.path.steps.len() + 1024;
         }
         self.statistics.peak_depth =
             self.statistics.peak_depth.max(u64::from(level) - ROOT_LEVEL as u64);
@@ -86,22 +144,31 @@ impl Worker {
             spy.decided(&engine.state, atom, true);
         }
         engine.push_level();
-        let decided = engine.state.assert(atom, Reason::Decision);
+        let decided = assume(engine, atom);
         debug_assert!(decided.is_ok(), "a decision is neither true nor false");
         Resume::Propagate
     }
 
+    /// Only a conflict that propagation found has a culprit, and a reason to learn from.
     #[inline]
-    fn fail(&mut self, engine: &Engine, has_culprit: bool) -> Resume {
+    fn fail(&mut self, engine: &mut Engine, has_culprit: bool) -> Resume {
         self.statistics.failures += 1;
         if has_culprit {
             self.chooser.note_conflict(engine);
         }
-        if self.statistics.failures < self.restart_at || engine.state.level() == ROOT_LEVEL + 1 {
+        if self.learner.is_some() {
+            return if has_culprit && engine.state.is_logging() {
+                self.backjump(engine)
+            } else {
+                Resume::AfterFailure
+            };
+        }
+        if self.statistics.failures < self.restart_at || engine.state.level() <= ROOT_LEVEL + 1 {
             return Resume::AfterFailure;
         }
         self.statistics.restarts += 1;
         self.schedule_restart();
+        self.path.steps.truncate(self.prefix);
         Resume::Enter
     }
 
@@ -112,25 +179,24 @@ impl Worker {
         engine: &mut Engine,
         after_solution: bool,
         spy: Option<&mut Spy>,
-    ) -> Option<Outcome> {
-        let step = self
-            .path
-            .last_open(|step| !after_solution || self.chooser.distinguishes(step.cursor))?;
-        engine.backtrack(step.level as usize);
+    ) -> Option<Result<(), Halt>> {
+        let step = self.path.last_open(after_solution)?;
+        match &mut self.learner {
+            Some(learner) => learner.backtrack(engine, step.level as usize),
+            None => engine.backtrack(step.level as usize),
+        }
         if let Some(spy) = spy {
             spy.decided(&engine.state, !step.atom, false);
         }
-        step.atom = opposite(&engine.state, step.atom);
-        step.is_open = false;
-        self.cursor = step.cursor;
-        let state = &mut engine.state;
-        Some(state.assert(step.atom, Reason::Decision).and_then(|()| {
-            if self.objective.is_some() {
-                state.assert(self.improvement, Reason::Decision)
-            } else {
-                Ok(())
-            }
-        }))
+        let atom = opposite(&engine.state, step.atom);
+        (step.atom, step.is_open, self.cursor) = (atom, false, step.cursor);
+        if let Some(learner) = &mut self.learner {
+            learner.floor = self.path.steps.len();
+            engine.push_level();
+        } else if self.objective.is_some() && assume(engine, self.improvement).is_err() {
+            return Some(Err(Halt::Conflict));
+        }
+        Some(assume(engine, atom))
     }
 }
 

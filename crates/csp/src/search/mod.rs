@@ -1,11 +1,16 @@
 //! The search floor: branching, depth-first search, restarts, threads, limits and observers.
 
+mod activity;
 mod branching;
 mod chooser;
+mod conflict_driven;
 mod depth_first;
 mod leaps;
+mod learning;
+mod minimal;
 mod observer;
 mod path;
+mod portfolio;
 mod random;
 mod ranking;
 mod restarts;
@@ -19,6 +24,8 @@ mod team;
 mod worker;
 
 pub use branching::{Brancher, Branching, ValueChoice, VarChoice};
+pub use learning::Learning;
+pub(crate) use minimal::minimal_conflict;
 pub use observer::{Decision, Observer};
 pub(crate) use random::Random;
 pub use restarts::Restarts;

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::chooser::{Chooser, Wishes};
+use super::conflict_driven::Style;
 use super::leaps::Leaps;
+use super::learning::{Learning, Referee};
 use super::observer::Spy;
 use super::solver::{Root, Settings};
 use super::team::{Brief, Team};
@@ -22,6 +24,12 @@ pub(super) enum Goal {
     List,
     Count,
     Minimize(IntVar),
+}
+
+impl Goal {
+    fn enumerates(self) -> bool {
+        matches!(self, Self::List | Self::Count)
+    }
 }
 
 /// Who is searching.
@@ -114,6 +122,7 @@ impl Run {
         else {
             return Ok(());
         };
+        engine.state.use_default_reasons(settings.default_reasons);
         engine.push_level();
         for &fact in &settings.assumptions {
             if engine.state.assert(bindings.atom(fact)?, Reason::Decision).is_err() {
@@ -124,16 +133,23 @@ impl Run {
         self.statistics.propagations = std::mem::take(&mut engine.propagations);
         match assumed {
             Err(Halt::Interrupted) => return Err(engine.take_interruption()),
-            Err(Halt::Conflict) => return Ok(()),
+            Err(_) => return Ok(()),
             Ok(()) => {}
         }
 
-        let worker = self.worker(goal, engine, bindings, settings)?;
+        let mut worker = self.worker(goal, engine, bindings, settings)?;
         let subtrees = match settings.shard {
             Some((index, count)) => shards::subtrees(worker.clone(), engine, index, count)?,
             None => VecDeque::from([Vec::new()]),
         };
+        let learning = if context.spy.is_some() { Learning::Off } else { settings.learning };
+        worker.referee = Referee::new(learning, worker.style.is_free, goal.enumerates());
         let threads = if context.spy.is_some() { 1 } else { settings.thread_count() };
+        // Threads that learn gain more from differing than from dividing the tree.
+        let prefers_portfolio =
+            learning == Learning::On || (learning == Learning::Auto && worker.style.is_free);
+        worker.shares = threads > 1 && prefers_portfolio && !goal.enumerates();
+        worker.set_learning(engine, learning == Learning::On);
         let brief = || Brief {
             threads,
             subtrees: subtrees.clone(),
@@ -154,10 +170,11 @@ impl Run {
         bindings: &Arc<Bindings>,
         settings: &Settings,
     ) -> Result<Worker, Error> {
-        let enumerates = matches!(goal, Goal::List | Goal::Count);
+        let enumerates = goal.enumerates();
         let projection = settings.projection.as_deref().filter(|_| enumerates);
         let projection = projection.map(|vars| bindings.views(vars)).transpose()?;
-        let is_free = settings.stages.is_empty() && !enumerates;
+        let may_choose = settings.stages.is_empty() || settings.is_hint;
+        let is_free = may_choose && !enumerates;
         let wishes = Wishes {
             projection: projection.as_deref(),
             objective: self.objective,
@@ -167,8 +184,20 @@ impl Run {
         let usual =
             if is_free { Restarts::Geometric { first: 256, factor: 1.5 } } else { Restarts::Never };
         let chooser = Chooser::new(engine, bindings, &settings.stages, &wishes);
-        let worker = Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual));
-        Ok(Worker { leaps: is_free.then(Leaps::default), ..worker })
+        let is_active = may_choose && projection.is_none();
+        let style = Style {
+            is_free: is_active,
+            has_hint: !settings.stages.is_empty(),
+            is_guided: true,
+            restarts: settings.restarts.unwrap_or(if is_active {
+                Restarts::Luby(100)
+            } else {
+                Restarts::Never
+            }),
+        };
+        let worker =
+            Worker::new(chooser, self.objective, settings.restarts.unwrap_or(usual), style);
+        Ok(Worker { leaps: is_free.then(Leaps::default), audit: settings.audit.clone(), ..worker })
     }
 
     fn search(&mut self, mut context: Context) -> Result<Option<Solution>, Error> {

@@ -23,8 +23,8 @@ pub(super) fn subtrees(
     for _ in 0..wanted * 4 {
         let Some(path) = frontier.pop_front() else { break };
         worker.assign(&path);
-        match worker.enter(engine, None).map_or(Err(Halt::Conflict), |()| engine.propagate()) {
-            Err(Halt::Conflict) => continue,
+        match worker.enter(engine, None).and_then(|()| engine.propagate()) {
+            Err(Halt::Conflict | Halt::LogFull) => continue,
             Err(Halt::Interrupted) => return Err(engine.take_interruption()),
             Ok(()) => engine.budget.spend(path.len() as u32),
         }

@@ -8,7 +8,10 @@ use super::branching::Stage;
 use super::observer::Spy;
 use super::run::{Context, Goal, Run};
 use super::shards::MAX_SHARDS;
-use super::{Branching, IntoSolutions, Restarts, Solution, Solutions, Statistics};
+use super::worker::Audit;
+use super::{
+    Branching, IntoSolutions, Learning, Restarts, Solution, Solutions, Statistics, minimal_conflict,
+};
 use crate::propagate::{Budget, Engine, Halt};
 use crate::store::{Bindings, View};
 use crate::{Cancel, Error, Fact, IntVar};
@@ -57,14 +60,16 @@ impl Root {
     pub(super) fn prepare(&mut self, budget: Budget) -> Result<Option<&mut Engine>, Error> {
         let Some(engine) = &mut self.engine else { return Ok(None) };
         engine.backtrack(0);
+        engine.state.set_logging(false);
+        engine.clauses.forget();
         engine.budget = budget;
         engine.propagations = 0;
         if !self.is_propagated {
             engine.wake_all();
             match engine.propagate() {
                 Ok(()) => self.is_propagated = true,
-                Err(Halt::Conflict) => self.engine = None,
                 Err(Halt::Interrupted) => return Err(engine.take_interruption()),
+                Err(_) => self.engine = None,
             }
         }
         Ok(self.engine.as_mut())
@@ -76,6 +81,11 @@ pub(super) struct Settings {
     pub stages: Vec<Stage<View>>,
     /// Why the branching has no stages, if it had a mistake.
     branching_mistake: Option<Error>,
+    pub is_hint: bool,
+    pub learning: Learning,
+    /// For the harness: ignores the propagators' reasons, and collects the lessons.
+    pub default_reasons: bool,
+    pub audit: Option<Audit>,
     pub restarts: Option<Restarts>,
     pub seed: u64,
     pub threads: Option<usize>,
@@ -122,10 +132,29 @@ impl Solver {
         let stages = branching.bind(&self.bindings);
         self.settings.branching_mistake = stages.as_ref().err().cloned();
         self.settings.stages = stages.unwrap_or_default();
+        self.settings.is_hint = false;
         self
     }
 
-    /// Sets when to restart. By default only the default branching does.
+    /// Lets the default search follow `branching` at first and now and then, in place of a
+    /// [`Self::branch`] that it must follow.
+    pub fn hint(&mut self, branching: Branching) -> &mut Self {
+        self.branch(branching).settings.is_hint = true;
+        self
+    }
+
+    /// Sets whether to learn from conflicts. The default decides by itself.
+    pub fn learning(&mut self, learning: Learning) -> &mut Self {
+        self.settings.learning = learning;
+        self
+    }
+
+    pub(crate) fn audit(&mut self, audit: Option<Audit>, default_reasons: bool) -> &mut Self {
+        (self.settings.audit, self.settings.default_reasons) = (audit, default_reasons);
+        self
+    }
+
+    /// Sets when to restart. By default only a search without a branching does.
     pub fn restarts(&mut self, restarts: Restarts) -> &mut Self {
         self.settings.restarts = Some(restarts);
         self
@@ -253,6 +282,17 @@ impl Solver {
     /// Solutions with ever greater `objective`. Unless an error follows it, the last is optimal.
     pub fn maximizing(&mut self, objective: impl Into<IntVar>) -> Solutions<'_> {
         self.minimizing(-objective.into())
+    }
+
+    /// If the assumptions leave no solution, the places of some that cannot hold together, but can
+    /// without any one of them. Each of the several searches has the solver's limits.
+    pub fn conflicting_assumptions(&mut self) -> Result<Option<Vec<usize>>, Error> {
+        let all = self.settings.assumptions.clone();
+        let conflict = minimal_conflict(all.len(), |chosen| {
+            Ok(self.assume(chosen.iter().map(|&place| all[place])).solve()?.is_some())
+        });
+        self.assume(all);
+        conflict
     }
 
     /// The effort of the last search.

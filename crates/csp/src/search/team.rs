@@ -1,7 +1,8 @@
 //! Searching on several threads, by work stealing.
 //!
 //! Each worker has a clone of the engine. When one runs out of work, another gives up its untried
-//! branch nearest to the root, as a path of atoms.
+//! branch nearest to the root, as a path of atoms. Workers that learn freely form a portfolio
+//! instead.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
@@ -9,6 +10,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
+use super::portfolio::Exchange;
 use super::worker::{Report, Worker};
 use super::{Restarts, Solution, Statistics};
 use crate::propagate::Engine;
@@ -38,6 +40,7 @@ struct Shared {
     is_hungry: AtomicBool,
     stop: Cancel,
     best: AtomicI64,
+    exchange: Exchange,
     /// The nodes that the workers may still visit, if they are limited.
     nodes_left: Option<AtomicU64>,
 }
@@ -101,10 +104,26 @@ impl Drop for Farewell<'_> {
 /// Where a worker's solutions go, unless they are only counted.
 type Outlet = Option<(SyncSender<Solution>, Arc<Bindings>)>;
 
-fn work(mut worker: Worker, mut engine: Engine, shared: &Shared, outlet: &Outlet) -> Statistics {
+fn work(
+    mut worker: Worker,
+    mut engine: Engine,
+    number: usize,
+    shared: &Shared,
+    outlet: &Outlet,
+) -> Statistics {
     let _farewell = Farewell(shared);
     let (mut last_node, mut was_busy) = (0, false);
-    while let Some(subtree) = shared.take(std::mem::replace(&mut was_busy, true)) {
+    // In a portfolio each worker searches everything, and the first to finish ends the search.
+    let (mut own, mut lessons_read) = (worker.shares.then(|| shared.pool().subtrees.clone()), 0);
+    let mut next = || {
+        own.as_mut().map_or_else(
+            || shared.take(std::mem::replace(&mut was_busy, true)),
+            VecDeque::pop_front,
+        )
+    };
+    while !shared.stop.is_cancelled()
+        && let Some(subtree) = next()
+    {
         worker.assign(&subtree);
         while !shared.stop.is_cancelled() {
             match worker.advance(&mut engine, last_node, None) {
@@ -127,6 +146,11 @@ fn work(mut worker: Worker, mut engine: Engine, shared: &Shared, outlet: &Outlet
                         nodes => last_node = worker.statistics.nodes + nodes,
                     }
                     worker.beat(shared.best.load(Relaxed));
+                    if let Some(learner) =
+                        worker.learner.as_mut().filter(|learner| learner.outbox.is_some())
+                    {
+                        shared.exchange.trade(number, &mut lessons_read, learner);
+                    }
                     if shared.is_hungry.load(Relaxed)
                         && let Some(subtree) = worker.donate()
                     {
@@ -172,6 +196,9 @@ impl Team {
             // A restart would search again what was given away. Leaps are too few for that to matter.
             worker.restarts = Restarts::Never;
             worker.chooser.reseed(brief.seed.wrapping_add(number as u64));
+            if worker.shares {
+                worker.style = worker.style.varied(number);
+            }
             engine.propagations = 0;
             engine.budget.cancels.push(shared.stop.clone());
             let (shared, outlet) = (Arc::clone(&shared), outlet.clone());
@@ -180,7 +207,7 @@ impl Team {
             let search = move || {
                 let own = (worker.clone(), engine.clone());
                 drop((worker, engine));
-                work(own.0, own.1, &shared, &outlet)
+                work(own.0, own.1, number, &shared, &outlet)
             };
             thread.spawn(search).ok()
         };

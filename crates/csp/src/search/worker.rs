@@ -1,7 +1,9 @@
 //! One thread's search: what it knows besides its engine.
 
 use super::chooser::{Chooser, Cursor};
+use super::conflict_driven::{Learner, Style};
 use super::leaps::Leaps;
+use super::learning::{Learning, Referee};
 use super::path::Path;
 use super::{Restarts, Statistics};
 use crate::Error;
@@ -10,6 +12,9 @@ use crate::store::{Atom, View};
 
 /// The level that holds a search's assumptions. Level 0 is the solver's, and outlasts the search.
 pub(super) const ROOT_LEVEL: usize = 1;
+
+/// Lessons, as atoms that cannot all be true.
+pub(crate) type Audit = std::sync::Arc<std::sync::Mutex<Vec<Vec<Atom>>>>;
 
 /// Why a worker hands control back.
 #[derive(Debug)]
@@ -52,14 +57,32 @@ pub(super) struct Worker {
     pub restart_at: u64,
     /// How many steps of the path lead to the worker's subtree.
     pub prefix: usize,
-    /// The length of path at which to compact it.
-    pub compact_at: usize,
+    /// Present while the search learns.
+    pub learner: Option<Box<Learner>>,
+    pub referee: Referee,
+    pub style: Style,
+    /// Whether other threads want its short lessons.
+    pub shares: bool,
+    /// Collects every lesson, for the harness.
+    pub audit: Option<Audit>,
+    /// The solutions that it has found, unless it optimises.
+    pub listed: u64,
+    pub has_donated: bool,
+    /// Whether it has entered no subtree yet.
+    pub is_idle: bool,
+    /// Whether the root has failed, and so every subtree.
+    pub is_refuted: bool,
     pub cursor: Cursor,
     pub resume: Resume,
 }
 
 impl Worker {
-    pub(super) fn new(chooser: Chooser, objective: Option<View>, restarts: Restarts) -> Self {
+    pub(super) fn new(
+        chooser: Chooser,
+        objective: Option<View>,
+        restarts: Restarts,
+        style: Style,
+    ) -> Self {
         Self {
             chooser,
             path: Path::default(),
@@ -70,7 +93,15 @@ impl Worker {
             restarts,
             restart_at: u64::MAX,
             prefix: 0,
-            compact_at: 0,
+            learner: None,
+            referee: Referee::new(Learning::Off, false, false),
+            style,
+            shares: false,
+            audit: None,
+            listed: 0,
+            has_donated: false,
+            is_idle: true,
+            is_refuted: false,
             cursor: Cursor::default(),
             resume: Resume::AfterFailure,
         }
@@ -105,15 +136,21 @@ impl Worker {
         let Some(objective) = self.objective else {
             // Another attempt would find this solution again.
             self.restart_at = u64::MAX;
+            self.listed += 1;
             return Report::Solution;
         };
         let value = engine.state.min(objective);
         self.beat(value);
-        if self
+        let leaps = self
             .leaps
             .as_mut()
-            .is_some_and(|leaps| leaps.plan(objective, value, self.statistics.failures))
-        {
+            .is_some_and(|leaps| leaps.plan(objective, value, self.statistics.failures));
+        if let Some(learner) = &mut self.learner {
+            learner.note_solution(engine);
+        }
+        // A learning search takes the new bound at the root, where it needs no reason.
+        if leaps || self.learner.is_some() {
+            self.path.steps.truncate(if leaps { self.prefix } else { self.path.floor() });
             self.resume = Resume::Enter;
         }
         Report::Solution
@@ -122,14 +159,26 @@ impl Worker {
     /// The next decision, or `None` if every variable is fixed.
     #[inline]
     pub(super) fn choose(&mut self, engine: &mut Engine) -> Result<Option<Atom>, Error> {
-        match self.leaps.as_mut().and_then(|leaps| leaps.take(&engine.state)) {
-            None => self.chooser.choose(engine, &mut self.cursor),
-            leap => Ok(leap),
+        if let leap @ Some(_) = self.leaps.as_mut().and_then(|leaps| leaps.take(&engine.state)) {
+            return Ok(leap);
         }
+        let Some(learner) = &mut self.learner else {
+            return self.chooser.choose(engine, &mut self.cursor);
+        };
+        if let active @ Some(_) = learner.choose(engine, self.style) {
+            return Ok(active);
+        }
+        let decision = self.chooser.choose(engine, &mut self.cursor)?;
+        Ok(decision.map(|decision| learner.steer(engine, self.style, decision)))
     }
 
     /// Gives away a part of the subtree, if it has one to spare.
     pub(super) fn donate(&mut self) -> Option<Vec<Atom>> {
-        self.path.split_off(|step| self.chooser.distinguishes(step.cursor))
+        let subtree = self.path.split_off()?;
+        self.has_donated = true;
+        if let Some(learner) = &mut self.learner {
+            learner.floor = self.path.floor();
+        }
+        Some(subtree)
     }
 }

@@ -9,6 +9,9 @@ use super::{Atom, Conflict, Outcome, Reason, Side, Slot, State, Test, Var};
 /// In place of a position: before everything that is logged.
 const ROOT: u32 = u32::MAX;
 
+/// With more values in the index of removals, further variables search their chain instead.
+const MAX_INDEXED: usize = 1 << 24;
+
 const VALUE_CHAIN: usize = 2;
 const REMOVAL_CHAIN: usize = 3;
 
@@ -16,6 +19,8 @@ const REMOVAL_CHAIN: usize = 3;
 pub(crate) struct Entry {
     pub atom: Atom,
     pub reason: Reason,
+    /// The number of levels that were open.
+    pub level: u32,
     /// The entry before this one in the same chain of the same variable.
     previous: u32,
     /// For a bound, what it was before.
@@ -36,6 +41,8 @@ struct History {
 pub(super) struct Log {
     /// Whether levels opened from now on are logged.
     enabled: bool,
+    /// The number of levels below the logged ones.
+    unlogged: u32,
     entries: Vec<Entry>,
     histories: Vec<History>,
     /// For each value of a narrow enough domain, the entry that last removed it. May be stale.
@@ -89,17 +96,18 @@ impl Log {
         let latest = &mut self.histories[atom.var().index()].latest[chain(atom)];
         let previous = std::mem::replace(latest, self.entries.len() as u32);
 
-        self.entries.push(Entry { atom, reason, previous, old_bound, old_bits });
+        let level = self.unlogged + self.levels.len() as u32;
+        self.entries.push(Entry { atom, reason, level, previous, old_bound, old_bits });
     }
 
     /// Remembers that the next entry removes `value` from `var`, whose values reach `span`.
     fn index_removal(&mut self, var: Var, value: i64, span: i64) {
-        if span < BITSET_SPAN {
-            let start = &mut self.histories[var.index()].removals;
-            if *start == ROOT {
-                *start = self.removed_at.len() as u32;
-                self.removed_at.resize(self.removed_at.len() + span as usize + 1, ROOT);
-            }
+        let start = &mut self.histories[var.index()].removals;
+        if *start == ROOT && span < BITSET_SPAN && self.removed_at.len() < MAX_INDEXED {
+            *start = self.removed_at.len() as u32;
+            self.removed_at.resize(self.removed_at.len() + span as usize + 1, ROOT);
+        }
+        if *start != ROOT {
             self.removed_at[*start as usize + value as usize] = self.entries.len() as u32;
         }
     }
@@ -118,6 +126,7 @@ impl State {
     pub(crate) fn set_logging(&mut self, enabled: bool) {
         debug_assert!(!self.is_logging());
         self.log.enabled = enabled;
+        self.log.unlogged = self.level() as u32;
         if enabled {
             let blank = History { latest: [ROOT; 4], removals: ROOT };
             self.log.histories.resize(self.slots.len(), blank);
@@ -225,12 +234,14 @@ impl State {
         if !(0..=span).contains(&value) {
             return None;
         }
-        let removal = if span < BITSET_SPAN {
-            let start = self.log.histories[var.index()].removals;
-            let noted =
-                (start != ROOT).then(|| self.log.removed_at[start as usize + value as usize]);
-            let removes = |entry: &Entry| entry.atom == var.is_not(value);
-            noted.filter(|&position| self.log.entries.get(position as usize).is_some_and(removes))
+        let start = self.log.histories[var.index()].removals;
+        let removal = if start != ROOT {
+            let position = self.log.removed_at[start as usize + value as usize];
+            self.log
+                .entries
+                .get(position as usize)
+                .filter(|entry| entry.atom == var.is_not(value))
+                .map(|_| position)
         } else {
             let mut removals = self.log.walk(var, REMOVAL_CHAIN);
             removals.find(|(_, entry)| entry.atom.value == value).map(|found| found.0)

@@ -89,14 +89,21 @@ impl State {
         self.newly_fixed.pop()
     }
 
-    /// Visits each variable that has changed since the last call, with its domain before and now.
     #[inline]
-    pub(crate) fn announce(&mut self, mut visit: impl FnMut(&Slot, &Slot, &mut Cells)) {
+    pub(crate) fn has_changes(&self) -> bool {
+        self.trail.len() > self.announced as usize
+    }
+
+    /// Visits each variable that has changed since the last call, with its domain before and now.
+    /// Returns the number of changes.
+    #[inline]
+    pub(crate) fn announce(&mut self, mut visit: impl FnMut(&Slot, &Slot, &mut Cells)) -> u32 {
         let first = std::mem::replace(&mut self.announced, self.trail.len() as u32);
         for before in self.trail[first as usize..].iter().filter(|before| before.saved_at <= first)
         {
             visit(before, &self.slots[before.var().index()], &mut self.cells);
         }
+        self.announced - first
     }
 
     /// The next hole in a wide domain that has not been announced.

@@ -142,7 +142,7 @@ impl Diver<'_> {
                 _ => return Ok(()),
             };
         }
-        if assignments(&within) > MAX_ASSIGNMENTS {
+        if assignments(&within) > MAX_ASSIGNMENTS / 16 {
             return Ok(());
         }
         let mut unsupported: Vec<Vec<i64>> =

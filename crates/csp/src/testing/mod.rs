@@ -13,11 +13,12 @@
 //!
 //! It checks that:
 //!
-//! 1. search finds exactly the predicate's solutions, on one thread and on two;
+//! 1. search finds exactly the predicate's solutions: with learning off, on, with default reasons
+//!    only, and on two threads;
 //! 2. after random decisions no solution is lost, and running everything again prunes nothing;
 //! 3. the claimed consistency holds;
 //! 4. backtracking restores the domains and the reversible values;
-//! 5. every reason held when it was used, and implies its pruning;
+//! 5. every reason held when it was used, and implies its pruning, and every learned clause holds;
 //! 6. all this is so with variables fixed before and after posting, used twice, negated, scaled,
 //!    and stored in each kind of domain;
 //! 7. for a [`Condition`], the negated, reified and half-reified forms agree.
@@ -26,11 +27,12 @@ mod dive;
 mod staging;
 
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::search::Random;
 use crate::{
-    Branching, Condition, Consistency, Domain, Error, IntVar, Model, Solution, Solver, ValueChoice,
-    VarChoice,
+    Branching, Condition, Consistency, Domain, Error, IntVar, Learning, Model, Solution, Solver,
+    ValueChoice, VarChoice,
 };
 use staging::{Staged, Staging};
 
@@ -88,8 +90,8 @@ impl Harness {
         }
     }
 
-    /// Also checks that the constraint has this consistency when its variables all differ. Bounds
-    /// are checked where at most 2^20 assignments lie between them.
+    /// Also checks that the constraint has this consistency when its variables all differ. It is
+    /// checked where at most 2^16 assignments could give support.
     pub fn claims(self, claim: Consistency) -> Self {
         Self { claim, ..self }
     }
@@ -160,7 +162,7 @@ impl Harness {
             Err(Error::Overflow) if staged.may_overflow() => return Ok(()),
             compiled => compiled?,
         };
-        solver.assume(&staged.assumptions);
+        solver.assume(&staged.assumptions).learning(Learning::Off);
         let mut expected = Vec::new();
         for_each_assignment(&staged.domains, |values| {
             if staged.allows(values) && holds(values) {
@@ -168,14 +170,52 @@ impl Harness {
             }
         });
         let solutions = check_search(&mut solver, &staged.vars, &expected)?;
-        let shuffled = Branching::new(&staged.vars, VarChoice::Random, ValueChoice::Random);
+        // Random values would riddle a large domain with holes, which is slow and shows nothing new.
+        let is_large = staged.domains.iter().any(|domain| domain.size() > 256);
+        let value = if is_large { ValueChoice::Split } else { ValueChoice::Random };
+        let shuffled = Branching::new(&staged.vars, VarChoice::Random, value);
         check_search(solver.branch(shuffled).seed(random.word()), &staged.vars, &expected)?;
+        let claim = if staged.keeps_consistency() { self.claim } else { Consistency::Default };
+        dive::check(&mut solver, staged, &solutions, (claim, holds), random)?;
+        for default_reasons in [false, true] {
+            check_learning(
+                solver.seed(random.word()),
+                default_reasons,
+                &staged.vars,
+                &expected,
+                &solutions,
+            )?;
+        }
         if staged.staging == Staging::Plain {
             check_search(solver.threads(2), &staged.vars, &expected)?;
         }
-        let claim = if staged.keeps_consistency() { self.claim } else { Consistency::Default };
-        dive::check(&mut solver, staged, &solutions, (claim, holds), random)
+        Ok(())
     }
+}
+
+/// Checks the search again with learning on, and that no lesson excludes one of `solutions`.
+fn check_learning(
+    solver: &mut Solver,
+    default_reasons: bool,
+    vars: &[IntVar],
+    expected: &[Vec<i64>],
+    solutions: &[Solution],
+) -> Result<(), Failure> {
+    let lessons = Arc::new(Mutex::new(Vec::new()));
+    check_search(
+        solver.learning(Learning::On).audit(Some(Arc::clone(&lessons)), default_reasons),
+        vars,
+        expected,
+    )
+    .map_err(|Failure(wrong)| Failure(format!("with learning, {wrong}")))?;
+    solver.audit(None, false);
+    let lessons = lessons.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_excluded = |solution: &&Solution| {
+        lessons.iter().any(|atoms| atoms.iter().all(|&atom| solution.satisfies(atom)))
+    };
+    solutions.iter().find(is_excluded).map_or(Ok(()), |lost| {
+        Err(Failure(format!("a learned clause excludes the solution {lost:?}")))
+    })
 }
 
 /// Checks that `solver` lists the `expected` values, which are sorted, and returns its solutions.

@@ -132,7 +132,7 @@ fn element_of_variables() -> Checked {
 #[test]
 fn count_of_a_value() -> Checked {
     let occurrences = |x: &[i64], value| x.iter().filter(|&&x| x == value).count() as i64;
-    for items in [0, 1, 4] {
+    for items in [0, 1, 4, 7] {
         let domains = [(-1..6).into()].into_iter().chain(same(items, 0..3));
         check_condition(
             domains,

@@ -22,15 +22,13 @@ fn all_different_at_every_level() -> Checked {
         same(5, 0..5),
         same(5, 0..7),
         ragged,
+        same(4, [0, 1, 2, 80]),
         spread,
         sparse,
         same(3, extremes()),
     ] {
-        let is_narrow =
-            domains.iter().all(|domain| domain.bounds().is_some_and(|(min, max)| max - min < 10));
         for level in [Value, Default, Bounds, Domain] {
-            let claim =
-                if level == Default || (level == Bounds && !is_narrow) { Value } else { level };
+            let claim = if level == Default { Value } else { level };
             check(&domains, claim, |x| all_different(x).consistency(level), are_distinct)?;
         }
     }

@@ -77,6 +77,19 @@ fn an_equation_of_three_can_be_domain_consistent() -> Checked {
 }
 
 #[test]
+fn a_difference_along_a_chain_of_inequalities() -> Checked {
+    for (sign, shift) in [(1, 0), (-1, 0), (1, 2), (-1, -3)] {
+        let post = |x: &[ferz_csp::IntVar]| {
+            x[0].lt(x[1]) & x[1].le(x[2] + 1) & (x[2] - x[0]).eq(sign * x[3] + shift)
+        };
+        check([0..5, 0..5, 0..5, -7..8], Default, post, |x| {
+            x[0] < x[1] && x[1] <= x[2] + 1 && x[2] - x[0] == sign * x[3] + shift
+        })?;
+    }
+    Ok(())
+}
+
+#[test]
 fn sums_beyond_64_bits() -> Checked {
     let total = |x: &[i64]| i128::from(x[0]) * 9 + i128::from(x[1]) * 8 - i128::from(x[2]) * 17;
     for (post, holds) in COMPARISONS {

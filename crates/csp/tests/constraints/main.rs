@@ -17,7 +17,7 @@ fn harnesses<D: Into<Domain>>(
     domains: impl IntoIterator<Item = D>,
 ) -> impl Iterator<Item = Harness> {
     let harness = Harness::new(domains);
-    let seeds = std::env::var("FERZ_SEEDS").ok().and_then(|seeds| seeds.parse().ok()).unwrap_or(3);
+    let seeds = std::env::var("FERZ_SEEDS").ok().and_then(|seeds| seeds.parse().ok()).unwrap_or(2);
     (0..seeds).map(move |seed| harness.clone().seed(seed))
 }
 

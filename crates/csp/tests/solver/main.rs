@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod hooks;
+mod learning;
 mod limits;
 mod random_models;
 mod search;

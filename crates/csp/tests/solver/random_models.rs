@@ -1,7 +1,8 @@
 //! Seeded models that mix every constraint, against brute force.
 
 use ferz_csp::{
-    Automaton, Branching, Condition, Consistency, Constraint, Domain, Expr, IntVar, Model, Restarts,
+    Automaton, Branching, Condition, Consistency, Constraint, Domain, Expr, IntVar, Learning,
+    Model, Restarts,
 };
 use ferz_csp::{
     all_different, all_different_except_0, circuit, count, cumulative, disjunctive, element,
@@ -213,12 +214,23 @@ fn check(seed: u64) -> Result<usize, ferz_csp::Error> {
 
     let chosen =
         Branching::new(&vars[..5], VAR_CHOICES[random.below(10)], VALUE_CHOICES[random.below(9)]);
-    for (threads, branching) in [(1, Branching::default()), (1, chosen.clone()), (3, chosen)] {
+    let modes = [Learning::Off, Learning::On]
+        .into_iter()
+        .flat_map(|learning| [(learning, 1), (learning, 3)])
+        .chain([(Learning::Auto, 1)]);
+    for ((learning, threads), branching) in
+        modes.flat_map(|mode| [(mode, Branching::default()), (mode, chosen.clone())])
+    {
         let mut solver = match model.solver() {
             Err(ferz_csp::Error::Overflow) => return Ok(0),
             compiled => compiled?,
         };
-        solver.threads(threads).branch(branching).restarts(Restarts::Luby(2)).seed(seed);
+        solver
+            .learning(learning)
+            .threads(threads)
+            .branch(branching)
+            .restarts(Restarts::Luby(2))
+            .seed(seed);
         assert_eq!(sorted(listed(&mut solver, &vars)?), expected, "seed {seed}");
         assert_eq!(solver.count()?, expected.len() as u64, "seed {seed}");
         assert_eq!(

@@ -10,17 +10,23 @@ use crate::propagate::{Filter, Priority, Progress, Wiring};
 use crate::store::{Outcome, State, View, Why};
 
 #[derive(Clone, Copy)]
-struct Item {
-    view: View,
-    min: i64,
-    max: i64,
-    /// Where `min` is in the list of values.
-    first: usize,
+pub(super) struct Item {
+    pub view: View,
+    pub min: i64,
+    pub max: i64,
+}
+
+impl Item {
+    pub(super) fn new(view: View) -> Self {
+        Self { view, min: 0, max: 0 }
+    }
 }
 
 #[derive(Clone)]
 pub(super) struct Bounds {
     items: Vec<Item>,
+    /// Where each minimum is in `values`.
+    firsts: Vec<usize>,
     /// Kept between runs, since they are then nearly sorted.
     by_min: Vec<u32>,
     by_max: Vec<u32>,
@@ -34,7 +40,8 @@ impl Bounds {
     pub(super) fn new(views: &[View]) -> Self {
         let order: Vec<u32> = (0..views.len() as u32).collect();
         Self {
-            items: views.iter().map(|&view| Item { view, min: 0, max: 0, first: 0 }).collect(),
+            items: views.iter().map(|&view| Item::new(view)).collect(),
+            firsts: vec![0; views.len()],
             by_min: order.clone(),
             by_max: order,
             values: Vec::new(),
@@ -57,12 +64,12 @@ impl Bounds {
         self.values.clear();
         let mut next = i64::MIN;
         for &place in &self.by_min {
-            let item = &mut self.items[place as usize];
+            let item = &self.items[place as usize];
             if item.min > next {
                 self.values.push(next);
                 next = item.min;
             }
-            item.first = self.values.len() - (next - item.min) as usize;
+            self.firsts[place as usize] = self.values.len() - (next - item.min) as usize;
             self.values.push(next);
             next += 1;
         }
@@ -74,59 +81,69 @@ impl Bounds {
         self.used.fill(0);
         self.in_hall.fill(0);
         for (rank, &place) in self.by_max.iter().enumerate() {
-            let Item { view, min, max, first } = self.items[place as usize];
+            let (Item { view, min, max }, first) =
+                (self.items[place as usize], self.firsts[place as usize]);
+            let earlier = |count: usize| {
+                self.by_max[..count].iter().map(|&place| &self.items[place as usize])
+            };
             let given = next_clear(&self.used, first);
             if self.values[given] > max {
                 return state
-                    .fail(|why| self.cite_crowd(rank + 1, min, max, 1, why).map_or((), drop));
+                    .fail(|why| cite_crowd(earlier(rank + 1), min, max, 1, why).map_or((), drop));
             }
             let least = self.values[next_clear(&self.in_hall, first)];
             if least > min {
                 state.set_min(view, least, |why| {
-                    let start = self.cite_crowd(rank, min, least - 1, 0, why);
+                    let start = cite_crowd(earlier(rank), min, least - 1, 0, why);
                     why.cite_all(start.map(|start| view.at_least(start)));
                 })?;
             }
             self.used[given / 64] |= 1 << (given % 64);
             let end = next_clear(&self.used, given);
             if self.values[end] > max {
-                for position in (0..end)
-                    .rev()
-                    .take_while(|position| self.used[position / 64] >> (position % 64) & 1 == 1)
-                {
-                    self.in_hall[position / 64] |= 1 << (position % 64);
-                }
+                mark_run(&self.used, end, &mut self.in_hall);
             }
         }
         Ok(())
     }
+}
 
-    /// Finds the shortest interval from `latest` or before to `end` that holds `surplus` more of
-    /// the first `count` views than values. Cites that they are in it, and returns its start.
-    fn cite_crowd(
-        &self,
-        count: usize,
-        latest: i64,
-        end: i64,
-        surplus: i64,
-        why: &mut Why,
-    ) -> Option<i64> {
-        let earlier = self.by_max[..count].iter().map(|&place| &self.items[place as usize]);
-        let mut inside: Vec<&Item> = earlier.filter(|item| item.max <= end).collect();
-        inside.sort_unstable_by_key(|item| -item.min);
-        let is_crowded =
-            |&(item, size): &(&&Item, i64)| item.min <= latest && size - surplus > end - item.min;
-        let (first, size) = inside.iter().zip(1..).find(is_crowded)?;
-        for item in &inside[..size as usize] {
-            why.cite_all([item.view.at_least(first.min), item.view.at_most(end)]);
-        }
-        Some(first.min)
+/// Finds the shortest interval from `latest` or before to `end` that holds `surplus` more of `items`
+/// than values. Cites that they are in it, and returns its start.
+pub(super) fn cite_crowd<'a>(
+    items: impl Iterator<Item = &'a Item>,
+    latest: i64,
+    end: i64,
+    surplus: i64,
+    why: &mut Why,
+) -> Option<i64> {
+    let mut inside: Vec<&Item> = items.filter(|item| item.max <= end).collect();
+    inside.sort_unstable_by_key(|item| -item.min);
+    let is_crowded =
+        |&(item, size): &(&&Item, i64)| item.min <= latest && size - surplus > end - item.min;
+    let Some((first, size)) = inside.iter().zip(1..).find(is_crowded) else {
+        why.whole_scope();
+        return None;
+    };
+    for item in &inside[..size as usize] {
+        why.cite_all([item.view.at_least(first.min), item.view.at_most(end)]);
+    }
+    Some(first.min)
+}
+
+/// Adds to `marked` the run of `used` positions that ends just before `end`.
+#[inline]
+pub(super) fn mark_run(used: &[u64], end: usize, marked: &mut [u64]) {
+    for position in
+        (0..end).rev().take_while(|position| used[position / 64] >> (position % 64) & 1 == 1)
+    {
+        marked[position / 64] |= 1 << (position % 64);
     }
 }
 
 /// The first position from `from` on whose bit is clear.
 #[inline]
-fn next_clear(bits: &[u64], from: usize) -> usize {
+pub(super) fn next_clear(bits: &[u64], from: usize) -> usize {
     let (mut word, mut clear) = (from / 64, !bits[from / 64] & u64::MAX << (from % 64));
     while clear == 0 {
         word += 1;

@@ -1,9 +1,10 @@
-//! All different. Every level removes the values of fixed variables, by masks where it can, and
-//! the stronger ones add a filter to that.
+//! All different. The values of fixed variables are removed by masks where that is possible, and
+//! the stronger levels add a filter.
 
 mod bit_set;
 mod bounds;
 mod domain;
+mod narrow;
 mod permutation;
 mod value;
 
@@ -16,7 +17,7 @@ use crate::store::{Atom, Conflict, Domain, Outcome, View};
 /// |---|---|
 /// | `Value` | the value of a fixed item from all others |
 /// | `Default` | also, if there are as many values as items, all but a value that only one item can take |
-/// | `Bounds` | as `Value`, and the bounds that are in no solution (López-Ortiz et al., 2003) |
+/// | `Bounds` | the bounds that are in no solution (López-Ortiz et al., 2003) |
 /// | `Domain` | every value that is in no solution (Régin, 1994), if they fit 64 runs of 64 numbers; otherwise as `Bounds` |
 pub fn all_different(items: impl IntoIterator<Item: Into<Expr>>) -> Constraint {
     Constraint::global(AllDifferent, items)
@@ -35,9 +36,22 @@ impl Rule for AllDifferent {
         if views.len() < 2 {
             return Ok(());
         }
+        let (least, most) = operands
+            .iter()
+            .map(|&view| builder.state.bounds(view))
+            .fold((i64::MAX, i64::MIN), |(least, most), (min, max)| {
+                (least.min(min), most.max(max))
+            });
+        let has_twins = || {
+            views.iter().map(|view| view.var()).collect::<std::collections::HashSet<_>>().len()
+                < views.len()
+        };
+        let is_narrow = builder.consistency == Consistency::Bounds
+            && most - least < narrow::MAX_SPAN
+            && !has_twins();
         if builder.fusion.add_clique(&builder.state, &views) {
             separate_twins(&views, builder)?;
-        } else {
+        } else if !is_narrow {
             value::install(builder, views.clone(), None)?;
         }
         let values = union(builder, &views);
@@ -45,6 +59,10 @@ impl Rule for AllDifferent {
             return Err(Conflict(()));
         }
         match builder.consistency {
+            _ if is_narrow => {
+                let filter = narrow::Narrow::new(&mut builder.state, operands, least, most);
+                builder.filter(filter)
+            }
             _ if views.len() == 2 => Ok(()),
             Consistency::Default if values.size() == views.len() as u64 => {
                 permutation::install(builder, views, &values)

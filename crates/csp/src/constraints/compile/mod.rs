@@ -1,6 +1,7 @@
 //! What a constraint does while its model is compiled.
 
 mod builder;
+mod differences;
 mod presolve;
 
 pub(crate) use builder::Builder;

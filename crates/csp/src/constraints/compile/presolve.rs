@@ -1,5 +1,6 @@
 //! The declared domains, as they are narrowed and merged before compiling.
 
+use super::differences::Differences;
 use crate::store::{
     Conflict, Domain, Fact, IntVar, MAX_VALUE, MIN_VALUE, Outcome, Relation, State, View, clamp,
 };
@@ -31,15 +32,21 @@ impl Affine {
 pub(crate) struct Presolve {
     domains: Vec<Domain>,
     parents: Vec<Affine>,
-    /// Whether a domain or a root has changed.
-    pub changed: bool,
+    pub differences: Differences,
+    /// Whether a domain or a root has changed in this round.
+    changed: bool,
 }
 
 impl Presolve {
     /// Starts from the declared domains, none of which is empty.
     pub(crate) fn new(domains: Vec<Domain>) -> Self {
         let parents = (0..domains.len()).map(|root| Affine { root, scale: 1, offset: 0 }).collect();
-        Self { domains, parents, changed: false }
+        Self { domains, parents, differences: Differences::default(), changed: false }
+    }
+
+    /// Ends a round of all the rules, and returns whether another could find more.
+    pub(crate) fn end_round(&mut self) -> bool {
+        self.differences.complete() | std::mem::take(&mut self.changed)
     }
 
     /// The variable of number `index` in terms of its root.

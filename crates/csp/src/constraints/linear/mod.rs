@@ -7,6 +7,7 @@ mod equal;
 mod holes;
 mod long;
 mod not_equal;
+mod presolve;
 mod short;
 mod term;
 mod ternary;
@@ -14,8 +15,8 @@ mod wide;
 
 use smallvec::SmallVec;
 
-use super::{Affine, Builder, Claim, Presolve, Rule};
-use crate::store::{Atom, Domain, IntVar, Outcome, Side, State, View, clamp, div_ceil, div_floor};
+use super::{Builder, Claim, Presolve, Rule};
+use crate::store::{Atom, IntVar, Outcome, Side, State, View, div_floor};
 use crate::{Consistency, Relation};
 use not_equal::NotEqual;
 use term::{Always, Term};
@@ -122,73 +123,13 @@ fn gcd(mut a: i128, mut b: i128) -> i128 {
 
 impl Rule for Linear {
     fn presolve(&self, operands: &[IntVar], presolve: &mut Presolve) -> Outcome {
-        if presolve.truth(self.guard.about(operands[0])) != Some(true) {
-            return Ok(());
-        }
-        let (mut terms, mut bound) = (Terms::new(), self.bound);
-        for (&weight, &var) in self.weights.iter().zip(&operands[1..]) {
-            let affine = presolve.affine(var);
-            // An offset can be far larger than any value, and is not worth presolving then.
-            let product = affine.offset.checked_mul(weight.into());
-            let Some(rest) = product.and_then(|product| bound.checked_sub(product)) else {
-                return Ok(());
-            };
-            bound = rest;
-            terms.push((affine.root, affine.scale * i128::from(weight)));
-        }
-        let is_modest = |number: i128| number.unsigned_abs() < 1 << 100;
-        if !is_modest(bound)
-            || terms.iter().any(|term| term.1.unsigned_abs() >= 1 << 40)
-            || simplify(&mut terms, self.sense, &mut bound).is_some()
-        {
-            return Ok(());
-        }
-        match (self.sense, &terms[..]) {
-            (Sense::NotEqual, &[(root, sign)]) => {
-                presolve.restrict_root(root, &Domain::from([clamp(bound * sign)]).complement())
-            }
-            (Sense::NotEqual, _) => Ok(()),
-            (
-                Sense::Equal,
-                &[(root, weight), (child, sign @ (1 | -1))]
-                | &[(child, sign @ (1 | -1)), (root, weight)],
-            ) => {
-                presolve.merge(child, Affine { root, scale: -weight * sign, offset: bound * sign })
-            }
-            (Sense::Equal, _) => {
-                tighten(presolve, &terms, bound, 1)?;
-                tighten(presolve, &terms, bound, -1)
-            }
-            (Sense::AtMost, _) => tighten(presolve, &terms, bound, 1),
-        }
+        presolve::presolve(self, operands, presolve)
     }
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let terms = self.weights.iter().copied().zip(operands[1..].iter().copied());
         builder.linear(self.guard.atom(operands[0]), terms, self.sense, self.bound)
     }
-}
-
-/// Narrows the roots in `sign * sum <= sign * bound`.
-fn tighten(presolve: &mut Presolve, terms: &[(usize, i128)], bound: i128, sign: i128) -> Outcome {
-    let extent = |presolve: &Presolve, &(root, weight): &(usize, i128)| {
-        let (min, max) = presolve.root_bounds(root);
-        let (a, b) = (sign * weight * i128::from(min), sign * weight * i128::from(max));
-        (a.min(b), a.max(b))
-    };
-    let slack = sign * bound - terms.iter().map(|term| extent(presolve, term).0).sum::<i128>();
-    for term @ &(root, weight) in terms {
-        let (least, most) = extent(presolve, term);
-        if most - least > slack {
-            let allowed = if sign * weight > 0 {
-                Domain::from(..=clamp(div_floor(least + slack, sign * weight)))
-            } else {
-                Domain::from(clamp(div_ceil(least + slack, sign * weight))..)
-            };
-            presolve.restrict_root(root, &allowed)?;
-        }
-    }
-    Ok(())
 }
 
 impl Builder {

@@ -1,15 +1,22 @@
 //! Clauses over atoms, propagated with two watched literals (Moskewicz et al., 2001).
 
+mod learned;
+
 use smallvec::SmallVec;
 
 use super::literals::{Literal, Literals, Truth};
 use crate::store::{Atom, Conflict, Outcome, Reason, State};
+use learned::Boundary;
+pub(crate) use learned::Learned;
 
 /// In place of a clause: the blocker is all that is left of it.
 const BINARY: u32 = u32::MAX;
 
-/// The words before a clause's literals: their number, and where to look for a new watch.
-const HEADER: usize = 2;
+/// The words before a clause's literals: their number, where to look for a new watch, and for a
+/// learned clause, these two.
+const HEADER: usize = 4;
+const GLUE: usize = 2;
+const LAST_USED: usize = 3;
 
 #[derive(Clone, Copy, Debug)]
 struct Watch {
@@ -21,10 +28,11 @@ struct Watch {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Clauses {
     pub literals: Literals,
-    /// Each clause of three or more literals, behind its header. The first two are watched.
+    /// Each clause behind its header, but for the model's binary ones. The first two are watched.
     arena: Vec<u32>,
     /// For each literal, the clauses to visit when it becomes false.
     watches: Vec<Vec<Watch>>,
+    boundary: Boundary,
 }
 
 impl Clauses {
@@ -35,10 +43,23 @@ impl Clauses {
         is_shared
     }
 
-    /// Adds what is left of a clause in the current domains.
+    /// Adds a clause of the model.
     pub(crate) fn add(&mut self, state: &mut State, atoms: &[Atom]) -> Outcome {
+        if let Some(literals) = self.simplify(state, atoms)? {
+            let clause = if literals.len() == 2 { BINARY } else { self.store(&literals) };
+            self.watch(&literals, clause);
+        }
+        Ok(())
+    }
+
+    /// What is left of a clause in the current domains, if that is two or more literals.
+    fn simplify(
+        &mut self,
+        state: &mut State,
+        atoms: &[Atom],
+    ) -> Outcome<Option<SmallVec<[Literal; 8]>>> {
         if atoms.iter().any(|&atom| state.holds(atom)) {
-            return Ok(());
+            return Ok(None);
         }
         let open = atoms.iter().filter(|&&atom| !state.holds(!atom));
         let mut literals: SmallVec<[Literal; 8]> =
@@ -48,24 +69,26 @@ impl Clauses {
         literals.dedup();
         match literals[..] {
             [] => Err(Conflict(())),
-            [unit] => state.assert(self.literals.atom(unit), Reason::Decision),
-            _ if literals.windows(2).any(|pair| pair[0] == !pair[1]) => Ok(()),
-            _ => {
-                self.attach(&literals);
-                Ok(())
-            }
+            [unit] => state.assert(self.literals.atom(unit), Reason::Decision).map(|()| None),
+            _ => Ok(Some(literals)
+                .filter(|literals| literals.windows(2).all(|pair| pair[0] != !pair[1]))),
         }
     }
 
-    /// Stores a clause of two or more literals, and watches the first two.
-    fn attach(&mut self, literals: &[Literal]) {
-        let clause = if literals.len() == 2 { BINARY } else { self.arena.len() as u32 };
-        if clause != BINARY {
-            self.arena.extend([literals.len() as u32, 2]);
-            self.arena.extend(literals.iter().map(|literal| literal.0));
-        }
+    fn store(&mut self, literals: &[Literal]) -> u32 {
+        let start = self.arena.len() as u32;
+        self.arena.extend([literals.len() as u32, 2, 0, 0]);
+        self.arena.extend(literals.iter().map(|literal| literal.0));
+        start
+    }
+
+    fn watch(&mut self, literals: &[Literal], clause: u32) {
         self.watches[literals[0].index()].push(Watch { blocker: literals[1], clause });
         self.watches[literals[1].index()].push(Watch { blocker: literals[0], clause });
+    }
+
+    fn literals_of(&self, clause: u32) -> &[u32] {
+        &self.arena[clause as usize + HEADER..][..self.arena[clause as usize] as usize]
     }
 
     /// The atoms whose truth made a clause propagate for `reason`.
@@ -73,10 +96,7 @@ impl Clauses {
         let (single, several) = match reason {
             Reason::Binary(literal) => (Some(self.literals.atom(!Literal(literal))), &[][..]),
             Reason::Name(literal) => (self.literals.name(Literal(literal)), &[][..]),
-            Reason::Clause(start) => {
-                let clause = &self.arena[start as usize..];
-                (None, &clause[HEADER + 1..HEADER + clause[0] as usize])
-            }
+            Reason::Clause(start) => (None, &self.literals_of(start)[1..]),
             _ => (None, &[][..]),
         };
         single

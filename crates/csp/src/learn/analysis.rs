@@ -1,0 +1,211 @@
+//! Conflict analysis over atoms, to the first unique implication point (Zhang et al., 2001).
+//!
+//! An atom is traced to the log entry that made it true. The entry remembers the weakest atom that
+//! the conflict needs of it, so that reasons and clauses are as general as they can be.
+
+use crate::propagate::Engine;
+use crate::store::{Atom, Reason, State, Test, Why};
+
+/// How far minimisation follows reasons.
+const MAX_DEPTH: usize = 16;
+
+/// True atoms that cannot all be true.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Lesson {
+    /// Each with its level, the latest first. Only the first is of its level.
+    pub atoms: Vec<(Atom, u32)>,
+    /// The number of different levels.
+    pub glue: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Mark {
+    Unseen,
+    Needed(Atom),
+    /// Follows from needed atoms.
+    Redundant,
+    Essential,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Analyser {
+    pub lesson: Lesson,
+    /// Every atom that the last conflict involved.
+    pub involved: Vec<Atom>,
+    /// For each entry of the log.
+    marks: Vec<Mark>,
+    marked: Vec<u32>,
+    cited: Vec<Atom>,
+    /// For each level, the last conflict whose lesson had it.
+    level_stamps: Vec<u64>,
+    conflicts: u64,
+}
+
+/// `needed` as a statement of the same kind as `logged`, the entry that made it true.
+fn in_terms_of(logged: Atom, needed: Atom) -> Atom {
+    if logged.test() == needed.test() {
+        needed
+    } else {
+        logged.side().at_least(logged.side().orient(needed.value) + 1)
+    }
+}
+
+/// Whether `strong` implies `weak`, an atom of the same variable.
+fn implies(strong: Atom, weak: Atom) -> bool {
+    match (strong.test(), weak.test()) {
+        (Test::Is, _) => weak.accepts(strong.value),
+        (Test::AtLeast, Test::AtLeast) => {
+            strong.side() == weak.side() && strong.value >= weak.value
+        }
+        (Test::AtLeast, Test::IsNot) => !strong.accepts(weak.value),
+        _ => strong == weak,
+    }
+}
+
+impl Analyser {
+    /// Works out the lesson of the engine's last conflict. It is empty if the root has failed.
+    pub(crate) fn analyse(&mut self, engine: &mut Engine) {
+        let logged = engine.state.entries().len();
+        self.marks.resize(self.marks.len().max(logged), Mark::Unseen);
+        self.conflicts += 1;
+        self.involved.clear();
+        self.lesson.atoms.clear();
+        let (atom, reason) = engine.state.last_conflict();
+        self.cited.push(!atom);
+        engine.explain(atom, reason, logged as u32, &mut self.cited);
+        self.mark_cited(&engine.state, 0);
+        let Some(&latest) = self.marked.iter().max() else { return };
+
+        // The conflict may be of a level below the current one.
+        let entries = engine.state.entries();
+        let level = entries[latest as usize].level;
+        let mut open =
+            self.marked.iter().filter(|&&at| entries[at as usize].level == level).count();
+        let mut position = latest;
+        loop {
+            let Mark::Needed(needed) = self.marks[position as usize] else {
+                position -= 1;
+                continue;
+            };
+            if open == 1 {
+                break;
+            }
+            self.marks[position as usize] = Mark::Unseen;
+            self.involved.push(needed);
+            let entry = engine.state.entries()[position as usize];
+            engine.clauses.note_use(entry.reason);
+            engine.explain(
+                in_terms_of(entry.atom, needed),
+                entry.reason,
+                position,
+                &mut self.cited,
+            );
+            engine.budget.spend(8 + 2 * self.cited.len() as u32);
+            open = open - 1 + self.mark_cited(&engine.state, level);
+        }
+        self.conclude(engine, position);
+        self.marked.drain(..).for_each(|at| self.marks[at as usize] = Mark::Unseen);
+    }
+
+    /// Marks the entries of the cited atoms, and returns how many of `level` are new.
+    fn mark_cited(&mut self, state: &State, level: u32) -> usize {
+        let mut fresh = 0;
+        while let Some(atom) = self.cited.pop().map(|atom| state.canonical(atom)) {
+            let Some(position) = state.position(atom) else { continue };
+
+            // Where masks prune, values are mostly names, and a bound only obscures their removal.
+            if state.entries()[position as usize].reason == Reason::Holes
+                && state.slot(atom.var()).is_fused()
+            {
+                Why::at(state, position, &mut self.cited).cite_stored(atom, Reason::Holes);
+                continue;
+            }
+            let (entry, mark) =
+                (&state.entries()[position as usize], &mut self.marks[position as usize]);
+            match *mark {
+                Mark::Needed(known) if known != atom => {
+                    *mark = Mark::Needed(
+                        in_terms_of(entry.atom, known).max(in_terms_of(entry.atom, atom)),
+                    );
+                }
+                Mark::Needed(_) => {}
+                _ => {
+                    *mark = Mark::Needed(atom);
+                    self.marked.push(position);
+                    fresh += usize::from(entry.level == level);
+                }
+            }
+        }
+        fresh
+    }
+
+    /// Writes the lesson of the marked entries, of which the one at `last` is the latest.
+    fn conclude(&mut self, engine: &mut Engine, last: u32) {
+        let needed = |&at: &u32| {
+            if let Mark::Needed(atom) = self.marks[at as usize] { Some((at, atom)) } else { None }
+        };
+        let mut kept: Vec<(u32, Atom)> = self.marked.iter().filter_map(needed).collect();
+        self.involved.extend(kept.iter().map(|found| found.1));
+        self.level_stamps.resize(self.level_stamps.len().max(engine.state.level() + 1), 0);
+        kept.iter().for_each(|&(at, _)| {
+            self.level_stamps[engine.state.entries()[at as usize].level as usize] = self.conflicts
+        });
+        kept.retain(|&(at, atom)| at == last || !self.follows(engine, at, atom, 0));
+
+        // Of one variable's atoms, a later one may imply earlier ones.
+        kept.sort_unstable_by_key(|&(at, atom)| (atom.var(), !at));
+        let mut strong = [None; 3];
+        kept.retain(|&(_, atom)| {
+            let is_implied = strong
+                .iter()
+                .flatten()
+                .any(|&other: &Atom| other.var() == atom.var() && implies(other, atom));
+            match atom.test() {
+                Test::AtLeast if !is_implied => strong[atom.side().parity()] = Some(atom),
+                Test::Is => strong[2] = Some(atom),
+                _ => {}
+            }
+            !is_implied
+        });
+        kept.sort_unstable_by_key(|&(at, _)| !at);
+        self.lesson.atoms.extend(
+            kept.iter().map(|&(at, atom)| (atom, engine.state.entries()[at as usize].level)),
+        );
+        self.lesson.glue = self.lesson.atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
+    }
+
+    /// Whether `needed`, of the entry at `position`, follows from the other needed atoms
+    /// (Sörensson and Biere, 2009).
+    fn follows(&mut self, engine: &mut Engine, position: u32, needed: Atom, depth: usize) -> bool {
+        let entry = engine.state.entries()[position as usize];
+        let is_costly = matches!(entry.reason, Reason::Deferred { .. }) && depth > 1;
+        if depth > MAX_DEPTH
+            || is_costly
+            || matches!(entry.reason, Reason::Decision | Reason::Scope { .. })
+        {
+            return false;
+        }
+        let start = self.cited.len();
+        engine.explain(in_terms_of(entry.atom, needed), entry.reason, position, &mut self.cited);
+        let follows = (start..self.cited.len()).all(|place| {
+            let atom = engine.state.canonical(self.cited[place]);
+            let Some(at) = engine.state.position(atom) else { return true };
+            let source = engine.state.entries()[at as usize];
+            match self.marks[at as usize] {
+                Mark::Needed(known) => implies(known, atom),
+                Mark::Redundant => true,
+                Mark::Essential => false,
+                Mark::Unseen => {
+                    let follows = self.level_stamps[source.level as usize] == self.conflicts
+                        && self.follows(engine, at, source.atom, depth + 1);
+                    self.marks[at as usize] =
+                        if follows { Mark::Redundant } else { Mark::Essential };
+                    self.marked.push(at);
+                    follows
+                }
+            }
+        });
+        self.cited.truncate(start);
+        follows
+    }
+}

@@ -1,0 +1,54 @@
+//! Which learned clauses to keep, so that memory and propagation stay bounded.
+
+use crate::propagate::Engine;
+use crate::store::{Atom, Outcome};
+
+/// The number of clauses at which to forget half, at first and at most.
+const FIRST_LIMIT: usize = 4000;
+const LAST_LIMIT: usize = 60_000;
+const LIMIT_STEP: usize = 400;
+
+/// The number of literals in all the clauses at which to forget half.
+const MAX_LITERALS: usize = 1 << 22;
+
+/// A clause over so few levels is worth more than one that was used more recently.
+const TIGHT_GLUE: u32 = 3;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    reductions: usize,
+}
+
+impl Memory {
+    pub(crate) fn is_full(&self, engine: &Engine) -> bool {
+        let (clauses, literals) = engine.clauses.learned_size();
+        clauses >= (FIRST_LIMIT + LIMIT_STEP * self.reductions).min(LAST_LIMIT)
+            || literals >= MAX_LITERALS
+    }
+
+    /// Keeps the better half of the clauses, and drops the literals of the others. No level may
+    /// be logged.
+    pub(crate) fn reduce(&mut self, engine: &mut Engine) -> Outcome {
+        self.reductions += 1;
+        let mut clauses = engine.clauses.learned();
+        let half = clauses.len() / 2;
+        // Tight clauses take at most two thirds of the places, so that new ones get their chance.
+        clauses.sort_by_key(|clause| (clause.glue > TIGHT_GLUE, !clause.last_used));
+        let tight = clauses.partition_point(|clause| clause.glue <= TIGHT_GLUE).min(half * 2 / 3);
+        clauses[tight..].sort_by_key(|clause| !clause.last_used);
+        let mut room = MAX_LITERALS / 2;
+        let fits = |clause: &&crate::propagate::Learned| {
+            room = room.saturating_sub(engine.clauses.atoms(clause).len());
+            room > 0
+        };
+        let kept: Vec<(_, Vec<Atom>)> = clauses[..half]
+            .iter()
+            .take_while(fits)
+            .map(|clause| (*clause, engine.clauses.atoms(clause).collect()))
+            .collect();
+        engine.clauses.forget();
+        kept.iter().try_for_each(|(clause, atoms)| {
+            engine.clauses.restore(&mut engine.state, atoms, clause.glue, Some(clause.last_used))
+        })
+    }
+}

@@ -1,0 +1,7 @@
+//! The learning floor: from a conflict to a clause, and which clauses to keep.
+
+mod analysis;
+mod memory;
+
+pub(crate) use analysis::{Analyser, Lesson};
+pub(crate) use memory::Memory;

@@ -1,0 +1,206 @@
+//! The free search's choices: branch on the atoms of recent conflicts (Moskewicz et al., 2001),
+//! towards the best solution or else the values that the variables last had.
+
+use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
+
+use crate::store::{Atom, State, Test, Var, View};
+
+const DECAY: f64 = 0.95;
+
+/// With more atoms of integers, the less active half is dropped.
+const MAX_ATOMS: usize = 1 << 18;
+
+const ABSENT: u32 = u32::MAX;
+
+/// Atoms are not chosen by an adversary, and the standard hash would cost more than the heap.
+#[derive(Default)]
+struct AtomHasher(u64);
+
+impl Hasher for AtomHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
+    }
+
+    fn write_u32(&mut self, word: u32) {
+        self.write_u64(word.into());
+    }
+
+    fn write_u64(&mut self, word: u64) {
+        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Item {
+    atom: Atom,
+    score: f64,
+    /// Where it is in the heap.
+    place: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Activity {
+    numbers: HashMap<Atom, u32, BuildHasherDefault<AtomHasher>>,
+    items: Vec<Item>,
+    heap: Vec<u32>,
+    /// The items that were found decided, each with the level at which that was.
+    parked: Vec<(u32, u32)>,
+    increment: f64,
+    /// The value that each variable last had, or was pushed towards.
+    saved: Vec<i64>,
+    /// The best solution, if the search follows it.
+    guide: Vec<i64>,
+}
+
+impl Activity {
+    pub(super) fn new(state: &State) -> Self {
+        Self { increment: 1.0, saved: vec![0; state.var_count()], ..Self::default() }
+    }
+
+    /// Rewards the atoms of a conflict.
+    pub(super) fn bump(&mut self, atoms: &[Atom]) {
+        for &atom in atoms {
+            let atom =
+                if atom.test() == Test::IsNot || atom.side().is_negated() { !atom } else { atom };
+            let fresh = self.items.len() as u32;
+            let number = *self.numbers.entry(atom).or_insert(fresh);
+            if number == fresh {
+                self.items.push(Item { atom, score: 0.0, place: ABSENT });
+                self.insert(number);
+            }
+            let item = &mut self.items[number as usize];
+            item.score += self.increment;
+            if item.place != ABSENT {
+                let place = item.place as usize;
+                self.sift_up(place);
+            }
+        }
+        self.increment /= DECAY;
+        if self.increment > 1e100 {
+            self.items.iter_mut().for_each(|item| item.score *= 1e-100);
+            self.increment *= 1e-100;
+        }
+    }
+
+    /// Prepares for the engine's going back to `level`, from which the log's entries are `undone`.
+    pub(super) fn backtrack(&mut self, state: &State, level: usize) {
+        for var in state
+            .entries()
+            .iter()
+            .rev()
+            .take_while(|entry| entry.level as usize > level)
+            .map(|entry| entry.atom.var())
+        {
+            self.saved[var.index()] = nearest(state, var, self.saved[var.index()]);
+        }
+        while let Some((number, _)) = self.parked.pop_if(|parked| parked.1 as usize > level) {
+            self.insert(number);
+        }
+    }
+
+    /// Has later decisions agree with the solution in `state`.
+    pub(super) fn follow(&mut self, state: &State) {
+        self.guide.clear();
+        self.guide.extend((0..state.var_count() as u32).map(|var| state.slot(Var(var)).min()));
+    }
+
+    /// The most active atom that is not decided.
+    pub(super) fn choose(&mut self, state: &State, is_guided: bool) -> Option<Atom> {
+        while let Some(&number) = self.heap.first() {
+            let atom = self.items[number as usize].atom;
+            if state.truth(atom).is_none() {
+                return Some(if atom.accepts(self.target(atom.var(), is_guided)) {
+                    atom
+                } else {
+                    !atom
+                });
+            }
+            self.pop();
+            self.parked.push((number, state.level() as u32));
+        }
+        None
+    }
+
+    fn target(&self, var: Var, is_guided: bool) -> i64 {
+        *self.guide.get(var.index()).filter(|_| is_guided).unwrap_or(&self.saved[var.index()])
+    }
+
+    /// Turns a decision of the default search towards the best solution, if that is still possible.
+    pub(super) fn steer(&self, state: &State, decision: Atom) -> Atom {
+        let var = decision.var();
+        self.guide
+            .get(var.index())
+            .filter(|&&value| state.var_contains(var, value))
+            .map_or(decision, |&value| var.is(value))
+    }
+
+    /// Keeps memory bounded. No level may be logged.
+    pub(super) fn prune(&mut self, state: &State) {
+        if self.items.len() > MAX_ATOMS + state.var_count() {
+            self.items.sort_by(|a, b| b.score.total_cmp(&a.score));
+            self.items.truncate(self.items.len() / 2);
+            self.items.iter_mut().zip(0..).for_each(|(item, place)| item.place = place);
+            self.heap = (0..self.items.len() as u32).collect();
+            self.numbers = self.items.iter().map(|item| (item.atom, item.place)).collect();
+            self.parked.clear();
+        }
+    }
+
+    fn insert(&mut self, number: u32) {
+        self.heap.push(number);
+        self.sift_up(self.heap.len() - 1);
+    }
+
+    fn score(&self, place: usize) -> f64 {
+        self.items[self.heap[place] as usize].score
+    }
+
+    fn put(&mut self, place: usize, number: u32) {
+        self.heap[place] = number;
+        self.items[number as usize].place = place as u32;
+    }
+
+    fn sift_up(&mut self, mut place: usize) {
+        let (number, score) = (self.heap[place], self.score(place));
+        while place > 0 && self.score((place - 1) / 2) < score {
+            self.put(place, self.heap[(place - 1) / 2]);
+            place = (place - 1) / 2;
+        }
+        self.put(place, number);
+    }
+
+    fn pop(&mut self) {
+        self.items[self.heap.swap_remove(0) as usize].place = ABSENT;
+        let Some(&number) = self.heap.first() else { return };
+        let (score, mut place) = (self.score(0), 0);
+        while 2 * place + 1 < self.heap.len() {
+            let left = 2 * place + 1;
+            let child = left
+                + usize::from(
+                    left + 1 < self.heap.len() && self.score(left + 1) > self.score(left),
+                );
+            if self.score(child) <= score {
+                break;
+            }
+            self.put(place, self.heap[child]);
+            place = child;
+        }
+        self.put(place, number);
+    }
+}
+
+/// The value of `var` that is `wanted`, or else the next above it, or else the greatest.
+#[inline]
+fn nearest(state: &State, var: Var, wanted: i64) -> i64 {
+    let slot = state.slot(var);
+    if slot.is_fixed() {
+        slot.min()
+    } else {
+        state.next_value(View::from(var), wanted).unwrap_or(slot.max())
+    }
+}

@@ -1,0 +1,207 @@
+//! What a search does differently while it learns (Ohrimenko, Stuckey and Codish, 2009).
+//!
+//! Every step of the path then has a level of its own. The search jumps back no further than its
+//! last closed step, which stands for solutions that were listed or for work that was given away.
+//! So listing solutions needs no clause for each (Gebser et al., 2007).
+
+use super::Restarts;
+use super::activity::Activity;
+use super::learning::Evidence;
+use super::worker::{ROOT_LEVEL, Resume, Worker};
+use crate::learn::{Analyser, Lesson, Memory};
+use crate::propagate::{Engine, Halt};
+use crate::store::{Atom, Reason};
+
+/// Lessons of at most so many atoms are worth another thread's while.
+const MAX_SHARED: usize = 3;
+
+/// How a learning search makes its decisions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    /// Whether it may branch on the atoms of its conflicts.
+    pub is_free: bool,
+    /// Whether some attempts follow the user's branching instead.
+    pub has_hint: bool,
+    /// Whether free decisions follow the best solution.
+    pub is_guided: bool,
+    pub restarts: Restarts,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Learner {
+    analyser: Analyser,
+    memory: Memory,
+    activity: Activity,
+    /// How many steps lead up to the last closed one.
+    pub floor: usize,
+    restarts: u64,
+    restart_at: u64,
+    /// Clauses to add at the root: units that were learned above it, and other threads' lessons.
+    pub inbox: Vec<Vec<Atom>>,
+    /// Short lessons for other threads, if any listen.
+    pub outbox: Option<Vec<Vec<Atom>>>,
+    pub evidence: Evidence,
+}
+
+impl Learner {
+    pub(super) fn new(engine: &Engine, style: Style, failures: u64, shares: bool) -> Self {
+        Self {
+            analyser: Analyser::default(),
+            memory: Memory::default(),
+            activity: Activity::new(&engine.state),
+            floor: 0,
+            restarts: 0,
+            restart_at: failures.saturating_add(style.restarts.allowance(0)),
+            inbox: Vec::new(),
+            outbox: shares.then(Vec::new),
+            evidence: Evidence::default(),
+        }
+    }
+
+    pub(super) fn backtrack(&mut self, engine: &mut Engine, level: usize) {
+        self.activity.backtrack(&engine.state, level);
+        engine.backtrack(level);
+    }
+
+    /// The chores that need the root.
+    pub(super) fn tidy(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        if self.memory.is_full(engine) {
+            self.memory.reduce(engine).map_err(|_| Halt::Conflict)?;
+            self.activity.prune(&engine.state);
+        }
+        let mut inbox = self.inbox.drain(..);
+        inbox
+            .try_for_each(|clause| engine.clauses.restore(&mut engine.state, &clause, 2, None))
+            .map_err(|_| Halt::Conflict)
+    }
+
+    pub(super) fn note_solution(&mut self, engine: &Engine) {
+        self.activity.follow(&engine.state);
+    }
+
+    fn follows_hint(&self, style: Style) -> bool {
+        !style.is_free || (style.has_hint && self.restarts % 4 == 0)
+    }
+
+    pub(super) fn choose(&mut self, engine: &Engine, style: Style) -> Option<Atom> {
+        if self.follows_hint(style) {
+            None
+        } else {
+            self.activity.choose(&engine.state, style.is_guided)
+        }
+    }
+
+    /// Adjusts a decision that the conflicts had no opinion on.
+    pub(super) fn steer(&self, engine: &Engine, style: Style, decision: Atom) -> Atom {
+        if self.follows_hint(style) || !style.is_guided {
+            decision
+        } else {
+            self.activity.steer(&engine.state, decision)
+        }
+    }
+}
+
+impl Worker {
+    /// Learns from the engine's conflict, and jumps back to where the lesson prunes.
+    pub(super) fn backjump(&mut self, engine: &mut Engine) -> Resume {
+        let Some(learner) = &mut self.learner else { return Resume::AfterFailure };
+        loop {
+            learner.analyser.analyse(engine);
+            let Lesson { atoms, glue } = &learner.analyser.lesson;
+            if let Some(audit) = &self.audit {
+                audit
+                    .lock()
+                    .expect("no panic under this lock")
+                    .push(atoms.iter().map(|found| found.0).collect());
+            }
+            let depth_of =
+                |place: usize| atoms.get(place).map_or(0, |found| found.1 as usize - ROOT_LEVEL);
+            let (depth, target) = (depth_of(0), depth_of(1).max(learner.floor));
+            learner.evidence.depths += self.path.steps.len() as u64;
+            learner.evidence.glues += u64::from(*glue);
+            if depth <= learner.floor {
+                self.path.steps.truncate(depth);
+                return Resume::AfterFailure;
+            }
+            if self.style.is_free {
+                learner.activity.bump(&learner.analyser.involved);
+            }
+            let clause = || atoms.iter().map(|found| !found.0).collect();
+            if let Some(outbox) = learner.outbox.as_mut().filter(|_| atoms.len() <= MAX_SHARED) {
+                outbox.push(clause());
+            }
+            if atoms.len() == 1 && target > 0 {
+                learner.inbox.push(clause());
+            }
+            self.cursor = self.path.steps[target].cursor;
+            self.path.steps.truncate(target);
+            learner.activity.backtrack(&engine.state, ROOT_LEVEL + target);
+            engine.backtrack(ROOT_LEVEL + target);
+            self.statistics.lessons += 1;
+            if engine.clauses.learn(&mut engine.state, atoms, *glue).is_ok() {
+                return Resume::Propagate;
+            }
+            if target == 0 {
+                return Resume::AfterFailure;
+            }
+        }
+    }
+
+    /// At a fixpoint of a learning search: whether to go back to the root first.
+    pub(super) fn is_due_at_root(&mut self, engine: &Engine) -> bool {
+        let Some(learner) = &mut self.learner else { return false };
+        if self.statistics.failures >= learner.restart_at {
+            learner.restarts += 1;
+            learner.restart_at = self
+                .statistics
+                .failures
+                .saturating_add(self.style.restarts.allowance(learner.restarts));
+            self.statistics.restarts += 1;
+            self.path.steps.truncate(learner.floor);
+            return true;
+        }
+        learner.memory.is_full(engine) || self.path.is_overgrown()
+    }
+
+    /// Begins or ends learning. The search must then enter its path again.
+    pub(super) fn set_learning(&mut self, engine: &mut Engine, is_wanted: bool) {
+        engine.backtrack(ROOT_LEVEL);
+        engine.clauses.forget();
+        self.learner = is_wanted.then(|| {
+            Box::new(Learner::new(engine, self.style, self.statistics.failures, self.shares))
+        });
+    }
+
+    /// Lets the referee switch learning on or off, and returns whether to enter the path again.
+    pub(super) fn review(&mut self, engine: &mut Engine) -> bool {
+        let was_learning = self.learner.is_some();
+        let gathered =
+            self.learner.as_ref().map_or_else(Evidence::default, |learner| learner.evidence);
+        let evidence = Evidence {
+            work: engine.budget.spent(),
+            failures: self.statistics.failures,
+            solutions: self.listed,
+            reuses: engine.clauses.reuses(),
+            ..gathered
+        };
+        let learns = self.referee.review(was_learning, evidence);
+        if learns != was_learning {
+            self.set_learning(engine, learns);
+        }
+        // Closed steps would stop the jumps, and are only needed to list each solution once.
+        let has_needless_floor =
+            self.path.floor() > self.prefix && self.listed == 0 && !self.has_donated;
+        let starts_over =
+            learns && has_needless_floor && (was_learning || self.statistics.failures < 1000);
+        if starts_over {
+            self.path.steps.truncate(self.prefix);
+        }
+        starts_over || learns != was_learning
+    }
+}
+
+/// Makes `atom` true as a decision or its like.
+#[inline]
+pub(super) fn assume(engine: &mut Engine, atom: Atom) -> Result<(), Halt> {
+    engine.state.assert(atom, Reason::Decision).map_err(|_| Halt::Conflict)
+}

@@ -1,0 +1,57 @@
+//! Threads that search the same problem in different styles, and share their short lessons.
+
+use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
+
+use super::Restarts;
+use super::conflict_driven::{Learner, Style};
+use crate::store::Atom;
+
+/// How many lessons wait for a thread. One that falls further behind misses some, which is harmless.
+const BACKLOG: usize = 1 << 12;
+
+impl Style {
+    /// The style of the worker of this number. The first keeps the user's.
+    pub(super) fn varied(self, number: usize) -> Self {
+        if number == 0 {
+            return self;
+        }
+        let unit = [400, 30, 150, 1000][number % 4] + number as u64;
+        Self {
+            is_free: true,
+            has_hint: self.has_hint && number % 3 == 0,
+            is_guided: number % 4 != 2,
+            restarts: Restarts::Luby(unit),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Exchange(Mutex<Board>);
+
+#[derive(Default)]
+struct Board {
+    /// The latest lessons, each with the number of its worker.
+    lessons: VecDeque<(usize, Vec<Atom>)>,
+    posted: usize,
+}
+
+impl Exchange {
+    /// Posts the lessons of worker `number`, and gives it those of the others after the first `read`.
+    pub(super) fn trade(&self, number: usize, read: &mut usize, learner: &mut Learner) {
+        let mut board = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let unread = board.lessons.iter().rev().take(board.posted - *read);
+        let room = BACKLOG.saturating_sub(learner.inbox.len());
+        learner.inbox.extend(
+            unread.filter(|lesson| lesson.0 != number).map(|lesson| lesson.1.clone()).take(room),
+        );
+        for lesson in learner.outbox.iter_mut().flat_map(|outbox| outbox.drain(..)) {
+            board.lessons.push_back((number, lesson));
+            board.posted += 1;
+            if board.lessons.len() > BACKLOG {
+                board.lessons.pop_front();
+            }
+        }
+        *read = board.posted;
+    }
+}
