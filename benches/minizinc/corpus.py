@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs one instance of each problem in a checkout of MiniZinc/minizinc-benchmarks on Ferz and Gecode.
 
-    corpus.py CHECKOUT --ferz target/release/ferz --cache /tmp/corpus --replay
+    corpus.py CHECKOUT --ferz target/release/ferz --cache target/corpus --replay
 
 The instance is the problem's median by file size, or its smallest if that does not flatten in time.
 FlatZinc and Gecode's results are kept in the cache; delete it when Ferz's library changes. Optima

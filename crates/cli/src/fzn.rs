@@ -79,7 +79,7 @@ impl Command {
             Problem::parse(input::read(&self.file)?).map_err(|error| self.failure(error))?;
         report(&"loaded");
         problem.ignored_annotations().for_each(|name| {
-            note(format_args!("warning: ignoring the search annotation `{name}`"))
+            note(format_args!("warning: ignoring the search annotation `{name}`"));
         });
 
         let mut options = self.options(began.elapsed());

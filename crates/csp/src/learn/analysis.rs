@@ -3,6 +3,7 @@
 //! An atom is traced to the log entry that made it true. The entry remembers the weakest atom that
 //! the conflict needs of it, so that reasons and clauses are as general as they can be.
 
+use crate::Limit;
 use crate::propagate::Engine;
 use crate::store::{Atom, Reason, State, Test, Why};
 
@@ -64,7 +65,14 @@ fn implies(strong: Atom, weak: Atom) -> bool {
 
 impl Analyser {
     /// Works out the lesson of the engine's last conflict. It is empty if the root has failed.
-    pub(crate) fn analyse(&mut self, engine: &mut Engine) {
+    /// One conflict can take long, so this too stops at a limit.
+    pub(crate) fn analyse(&mut self, engine: &mut Engine) -> Result<(), Limit> {
+        let outcome = self.resolve(engine);
+        self.marked.drain(..).for_each(|at| self.marks[at as usize] = Mark::Unseen);
+        outcome
+    }
+
+    fn resolve(&mut self, engine: &mut Engine) -> Result<(), Limit> {
         let logged = engine.state.entries().len();
         self.marks.resize(self.marks.len().max(logged), Mark::Unseen);
         self.conflicts += 1;
@@ -74,7 +82,7 @@ impl Analyser {
         self.cited.push(!atom);
         engine.explain(atom, reason, logged as u32, &mut self.cited);
         self.mark_cited(&engine.state, 0);
-        let Some(&latest) = self.marked.iter().max() else { return };
+        let Some(&latest) = self.marked.iter().max() else { return Ok(()) };
 
         // The conflict may be of a level below the current one.
         let entries = engine.state.entries();
@@ -90,6 +98,7 @@ impl Analyser {
             if open == 1 {
                 break;
             }
+            engine.budget.check_if_due()?;
             self.marks[position as usize] = Mark::Unseen;
             self.involved.push(needed);
             let entry = engine.state.entries()[position as usize];
@@ -104,7 +113,7 @@ impl Analyser {
             open = open - 1 + self.mark_cited(&engine.state, level);
         }
         self.conclude(engine, position);
-        self.marked.drain(..).for_each(|at| self.marks[at as usize] = Mark::Unseen);
+        Ok(())
     }
 
     /// Marks the entries of the cited atoms, and returns how many of `level` are new.
@@ -148,7 +157,7 @@ impl Analyser {
         self.involved.extend(kept.iter().map(|found| found.1));
         self.level_stamps.resize(self.level_stamps.len().max(engine.state.level() + 1), 0);
         kept.iter().for_each(|&(at, _)| {
-            self.level_stamps[engine.state.entries()[at as usize].level as usize] = self.conflicts
+            self.level_stamps[engine.state.entries()[at as usize].level as usize] = self.conflicts;
         });
         kept.retain(|&(at, atom)| at == last || !self.follows(engine, at, atom, 0));
 
@@ -183,6 +192,10 @@ impl Analyser {
             || is_costly
             || matches!(entry.reason, Reason::Decision | Reason::Scope { .. })
         {
+            return false;
+        }
+        // Minimising is optional, and propagation will notice the limit.
+        if engine.budget.check_if_due().is_err() {
             return false;
         }
         let start = self.cited.len();

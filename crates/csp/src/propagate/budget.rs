@@ -85,6 +85,11 @@ impl Budget {
         self.spent >= self.check_at
     }
 
+    #[inline]
+    pub(crate) fn check_if_due(&mut self) -> Result<(), Limit> {
+        if self.is_due() { self.check() } else { Ok(()) }
+    }
+
     pub(crate) fn check(&mut self) -> Result<(), Limit> {
         if self.cancels.iter().any(Cancel::is_cancelled) {
             return Err(Limit::Cancelled);

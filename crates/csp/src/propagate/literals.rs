@@ -188,7 +188,7 @@ impl Literals {
         let is_free = matches!(index, Index::Empty) && known.is_none();
         if is_free {
             *index = Index::Name(if name.side().is_negated() { !literal } else { literal });
-            *known = Some(if literal.0 % 2 == 0 { name.side() } else { -name.side() });
+            *known = Some(if literal.0.is_multiple_of(2) { name.side() } else { -name.side() });
         }
         is_free
     }
@@ -197,7 +197,7 @@ impl Literals {
     #[inline]
     pub(crate) fn name(&self, literal: Literal) -> Option<Atom> {
         let side = self.names[literal.index() / 2]?;
-        let side = if literal.0 % 2 == 0 { side } else { -side };
+        let side = if literal.0.is_multiple_of(2) { side } else { -side };
         Some(side.at_least(i64::from(!side.is_negated())))
     }
 
@@ -226,7 +226,7 @@ impl Literals {
         for var in vars {
             match &mut self.by_var[var.index()] {
                 Index::Integer(ladders) => {
-                    ladders.iter_mut().for_each(|ladder| ladder.retain(is_kept))
+                    ladders.iter_mut().for_each(|ladder| ladder.retain(is_kept));
                 }
                 boolean => *boolean = Index::Empty,
             }

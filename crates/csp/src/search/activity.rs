@@ -1,10 +1,7 @@
 //! The free search's choices: branch on the atoms of recent conflicts (Moskewicz et al., 2001),
 //! towards the best solution or else the values that the variables last had.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
-
-use crate::store::{Atom, State, Test, Var, View};
+use crate::store::{Atom, AtomMap, State, Test, Var, View};
 
 const DECAY: f64 = 0.95;
 
@@ -12,28 +9,6 @@ const DECAY: f64 = 0.95;
 const MAX_ATOMS: usize = 1 << 18;
 
 const ABSENT: u32 = u32::MAX;
-
-/// Atoms are not chosen by an adversary, and the standard hash would cost more than the heap.
-#[derive(Default)]
-struct AtomHasher(u64);
-
-impl Hasher for AtomHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(byte.into()));
-    }
-
-    fn write_u32(&mut self, word: u32) {
-        self.write_u64(word.into());
-    }
-
-    fn write_u64(&mut self, word: u64) {
-        self.0 = (self.0 ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 struct Item {
@@ -45,7 +20,7 @@ struct Item {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Activity {
-    numbers: HashMap<Atom, u32, BuildHasherDefault<AtomHasher>>,
+    numbers: AtomMap<u32>,
     items: Vec<Item>,
     heap: Vec<u32>,
     /// The items that were found decided, each with the level at which that was.

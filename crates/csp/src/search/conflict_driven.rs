@@ -8,6 +8,7 @@ use super::Restarts;
 use super::activity::Activity;
 use super::learning::Evidence;
 use super::worker::{ROOT_LEVEL, Resume, Worker};
+use crate::Limit;
 use crate::learn::{Analyser, Lesson, Memory};
 use crate::propagate::{Engine, Halt};
 use crate::store::{Atom, Reason};
@@ -80,7 +81,7 @@ impl Learner {
     }
 
     fn follows_hint(&self, style: Style) -> bool {
-        !style.is_free || (style.has_hint && self.restarts % 4 == 0)
+        !style.is_free || (style.has_hint && self.restarts.is_multiple_of(4))
     }
 
     pub(super) fn choose(&mut self, engine: &Engine, style: Style) -> Option<Atom> {
@@ -103,10 +104,10 @@ impl Learner {
 
 impl Worker {
     /// Learns from the engine's conflict, and jumps back to where the lesson prunes.
-    pub(super) fn backjump(&mut self, engine: &mut Engine) -> Resume {
-        let Some(learner) = &mut self.learner else { return Resume::AfterFailure };
+    pub(super) fn backjump(&mut self, engine: &mut Engine) -> Result<Resume, Limit> {
+        let Some(learner) = &mut self.learner else { return Ok(Resume::AfterFailure) };
         loop {
-            learner.analyser.analyse(engine);
+            learner.analyser.analyse(engine)?;
             let Lesson { atoms, glue } = &learner.analyser.lesson;
             if let Some(audit) = &self.audit {
                 audit
@@ -121,7 +122,7 @@ impl Worker {
             learner.evidence.glues += u64::from(*glue);
             if depth <= learner.floor {
                 self.path.steps.truncate(depth);
-                return Resume::AfterFailure;
+                return Ok(Resume::AfterFailure);
             }
             if self.style.is_free {
                 learner.activity.bump(&learner.analyser.involved);
@@ -139,10 +140,10 @@ impl Worker {
             engine.backtrack(ROOT_LEVEL + target);
             self.statistics.lessons += 1;
             if engine.clauses.learn(&mut engine.state, atoms, *glue).is_ok() {
-                return Resume::Propagate;
+                return Ok(Resume::Propagate);
             }
             if target == 0 {
-                return Resume::AfterFailure;
+                return Ok(Resume::AfterFailure);
             }
         }
     }

@@ -8,6 +8,7 @@ use super::conflict_driven::assume;
 use super::observer::Spy;
 use super::path::Step;
 use super::worker::{ROOT_LEVEL, Report, Resume, Worker};
+use crate::Limit;
 use crate::propagate::{Engine, Halt};
 use crate::store::{Atom, State, Test};
 
@@ -58,7 +59,10 @@ impl Worker {
                     Ok(None) => return self.accept(engine),
                     Err(fault) => return Report::Interrupted(fault),
                 },
-                Err(Halt::Conflict) => self.fail(engine, entered.is_ok()),
+                Err(Halt::Conflict) => match self.fail(engine, entered.is_ok()) {
+                    Ok(next) => next,
+                    Err(limit) => return Report::Interrupted(limit.into()),
+                },
                 Err(Halt::LogFull) => {
                     self.referee.review_at = u64::MAX;
                     self.set_learning(engine, false);
@@ -151,7 +155,7 @@ impl Worker {
 
     /// Only a conflict that propagation found has a culprit, and a reason to learn from.
     #[inline]
-    fn fail(&mut self, engine: &mut Engine, has_culprit: bool) -> Resume {
+    fn fail(&mut self, engine: &mut Engine, has_culprit: bool) -> Result<Resume, Limit> {
         self.statistics.failures += 1;
         if has_culprit {
             self.chooser.note_conflict(engine);
@@ -160,16 +164,16 @@ impl Worker {
             return if has_culprit && engine.state.is_logging() {
                 self.backjump(engine)
             } else {
-                Resume::AfterFailure
+                Ok(Resume::AfterFailure)
             };
         }
         if self.statistics.failures < self.restart_at || engine.state.level() <= ROOT_LEVEL + 1 {
-            return Resume::AfterFailure;
+            return Ok(Resume::AfterFailure);
         }
         self.statistics.restarts += 1;
         self.schedule_restart();
         self.path.steps.truncate(self.prefix);
-        Resume::Enter
+        Ok(Resume::Enter)
     }
 
     /// Takes the opposite of the last open decision, if there is one.

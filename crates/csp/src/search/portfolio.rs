@@ -19,7 +19,7 @@ impl Style {
         let unit = [400, 30, 150, 1000][number % 4] + number as u64;
         Self {
             is_free: true,
-            has_hint: self.has_hint && number % 3 == 0,
+            has_hint: self.has_hint && number.is_multiple_of(3),
             is_guided: number % 4 != 2,
             restarts: Restarts::Luby(unit),
         }

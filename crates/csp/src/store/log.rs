@@ -4,12 +4,12 @@
 //! of its own: a bound that skips holes, the bounds of a value, the value between equal bounds.
 
 use super::holes::BITSET_SPAN;
-use super::{Atom, Conflict, Outcome, Reason, Side, Slot, State, Test, Var};
+use super::{Atom, AtomMap, Conflict, Outcome, Reason, Side, Slot, State, Test, Var};
 
 /// In place of a position: before everything that is logged.
 const ROOT: u32 = u32::MAX;
 
-/// With more values in the index of removals, further variables search their chain instead.
+/// With more values in the index of removals, further variables use a map instead.
 const MAX_INDEXED: usize = 1 << 24;
 
 const VALUE_CHAIN: usize = 2;
@@ -47,6 +47,8 @@ pub(super) struct Log {
     histories: Vec<History>,
     /// For each value of a narrow enough domain, the entry that last removed it. May be stale.
     removed_at: Vec<u32>,
+    /// The removals from the other domains.
+    sparse_removals: AtomMap<u32>,
     /// The atoms of the reasons that were given at once.
     pub cited: Vec<Atom>,
     /// The lengths of `entries` and `cited` when each logged level was opened.
@@ -87,7 +89,11 @@ impl Log {
         self.levels.truncate(count);
         self.cited.truncate(cited as usize);
         for entry in self.entries.drain(entries as usize..).rev() {
-            self.histories[entry.atom.var().index()].latest[chain(entry.atom)] = entry.previous;
+            let history = &mut self.histories[entry.atom.var().index()];
+            history.latest[chain(entry.atom)] = entry.previous;
+            if history.removals == ROOT && entry.atom.test() == Test::IsNot {
+                self.sparse_removals.remove(&entry.atom);
+            }
         }
     }
 
@@ -109,6 +115,8 @@ impl Log {
         }
         if *start != ROOT {
             self.removed_at[*start as usize + value as usize] = self.entries.len() as u32;
+        } else {
+            self.sparse_removals.insert(var.is_not(value), self.entries.len() as u32);
         }
     }
 
@@ -243,8 +251,7 @@ impl State {
                 .filter(|entry| entry.atom == var.is_not(value))
                 .map(|_| position)
         } else {
-            let mut removals = self.log.walk(var, REMOVAL_CHAIN);
-            removals.find(|(_, entry)| entry.atom.value == value).map(|found| found.0)
+            self.log.sparse_removals.get(&var.is_not(value)).copied()
         };
         if removal.is_some() || (slot.min()..=slot.max()).contains(&value) {
             return removal;

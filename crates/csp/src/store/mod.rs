@@ -4,6 +4,7 @@
 //! a [`Var`], whose values start at zero. Everything above this floor works on views.
 
 mod atom;
+mod atom_map;
 mod bindings;
 mod cells;
 mod domain;
@@ -19,6 +20,7 @@ mod view;
 mod why;
 
 pub(crate) use atom::{Atom, Side, Test, Var};
+pub(crate) use atom_map::AtomMap;
 pub(crate) use bindings::Bindings;
 pub(crate) use cells::{Cell, Cells};
 pub use domain::Domain;

@@ -116,7 +116,7 @@ fn conflicts_among_names_are_minimal() -> Checked {
             let vars = model.int_vars(4, 0..3);
             let kept = clauses.iter().enumerate().filter(|(place, _)| is_kept(place / 2));
             kept.for_each(|(place, facts)| {
-                model.post_named((place / 2).to_string(), clause(&vars, facts))
+                model.post_named((place / 2).to_string(), clause(&vars, facts));
             });
             model
         };

@@ -33,6 +33,21 @@ fn a_slow_cycle_is_refuted_when_it_is_given_time() -> Checked {
 }
 
 #[test]
+fn learning_over_large_sparse_tables_stops_in_time() -> Checked {
+    let mut model = Model::new();
+    let vars = model.int_vars(24, 0..1_000_000);
+    for (place, pair) in (1..).zip(vars.windows(2)) {
+        let rows = (0..20_000).map(|row| [row * 50, (row * 7919 + place) % 20_000 * 50]);
+        model.post(ferz_csp::table(pair, rows));
+    }
+    let total = model.define(sum(&vars));
+    let mut solver = model.solver()?;
+    solver.learning(ferz_csp::Learning::On).time_limit(MOMENT * 10);
+    stopped(solver.minimize(total), Limit::Time);
+    Ok(())
+}
+
+#[test]
 fn a_stopped_enumeration_says_so_once_and_ends() -> Checked {
     for threads in [1, 2] {
         let mut solver = queens(24).0.solver()?;

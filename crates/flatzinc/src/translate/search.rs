@@ -47,7 +47,7 @@ impl Search {
             ("restart_linear", [unit]) => self.restarts = Some(Restarts::Linear(count(unit))),
             // The allowance then grows by one failure at a time, which keeps the search complete.
             ("restart_constant", [first]) => {
-                self.restarts = Some(Restarts::Geometric { first: count(first), factor: 1.0 })
+                self.restarts = Some(Restarts::Geometric { first: count(first), factor: 1.0 });
             }
             ("restart_geometric", [factor, first]) => {
                 self.restarts = Some(Restarts::Geometric {

@@ -39,7 +39,7 @@ impl<T: AsRef<[Term]> + Clone + Send + 'static> Filter for WithHoles<T> {
             let mirror = if side.is_negated() { partner - rest } else { -partner + rest };
             let unsupported = !state.window(mirror, 0);
             state.remove_window(side.var().into(), 0, unsupported, |why| {
-                why.later(HOLE | own << 8 | other)
+                why.later(HOLE | own << 8 | other);
             })?;
         }
         Ok(Progress::Stable)

@@ -37,7 +37,7 @@ impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static> Filter for NotEqual<G,
         }
         match open {
             None if rest == 0 => {
-                state.enforce(!self.guard.atom(), |why| self.cite_values(None, why))?
+                state.enforce(!self.guard.atom(), |why| self.cite_values(None, why))?;
             }
             Some(last) if self.guard.holds(state) => state.remove(last, rest, |why| {
                 why.cite(self.guard.atom());

@@ -103,7 +103,7 @@ impl Filter for Shifts {
             }
             if used != symbols {
                 state.remove_window(self.views[place], self.least_symbol, !used, |why| {
-                    why.later(place)
+                    why.later(place);
                 })?;
             }
             states = sources;
