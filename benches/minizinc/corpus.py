@@ -104,11 +104,15 @@ def contradiction(ours: Result, theirs: Result, sign: int) -> str | None:
 
 
 def replay(files: list[str], flat: Path) -> str:
-    solution = flat.with_name("solution.dzn")
-    solution.write_text(re.sub(r"^_objective = .*$", "", last_solution(flat), flags=re.M))
-    checked = subprocess.run(["minizinc", "--solver", "gecode", "-G", "std", "--allow-multiple-assignments",
-                              "--time-limit", "20000", *files, solution], capture_output=True, text=True).stdout
-    return "rejected" if suite.UNSATISFIABLE in checked else "accepted" if suite.SOLUTION_END in checked else "undecided"
+    assignments = re.sub(r"^_objective = .*$", "", last_solution(flat), flags=re.M)
+    # Assigning is fast, but shrinks any domain that is declared from another variable's bounds.
+    for name, text in (("solution.dzn", assignments), ("solution.mzn", re.sub(r"^(?=\w+ =)", "constraint ", assignments, flags=re.M))):
+        flat.with_name(name).write_text(text)
+        checked = subprocess.run(["minizinc", "--solver", "gecode", "-G", "std", "--allow-multiple-assignments",
+                                  "--time-limit", "20000", *files, flat.with_name(name)], capture_output=True, text=True).stdout
+        if suite.SOLUTION_END in checked:
+            return "accepted"
+    return "rejected" if suite.UNSATISFIABLE in checked else "undecided"
 
 
 def arguments() -> argparse.Namespace:
@@ -145,8 +149,9 @@ def main(args: argparse.Namespace) -> int:
             replays.append(replay(record["files"], flat))
             ours.fault = "Gecode rejects the solution" if replays[-1] == "rejected" else ours.fault
         fault = ours.fault or contradiction(ours, theirs, direction(flat))
+        verdict = f"   replay {replays[-1]}" if args.replay and ours.solved else ""
         show = lambda result: f"{result.seconds:6.2f} s {'done' if result.finished else 'open'} {result.objective if result.objective is not None else '':>10}"
-        print(f"{folder.name:28} Ferz {show(ours)}   Gecode {show(theirs)}{f'   FAULT: {fault}' if fault else ''}", flush=True)
+        print(f"{folder.name:28} Ferz {show(ours)}   Gecode {show(theirs)}{verdict}{f'   FAULT: {fault}' if fault else ''}", flush=True)
         pairs.append((ours, theirs))
         faults += [folder.name] if fault else []
     ratios = [theirs.seconds / (ours.seconds if ours.finished else args.limit) for ours, theirs in pairs if theirs.finished]
