@@ -11,6 +11,9 @@ use crate::monitor::Effort;
 use crate::run::Run;
 use crate::{Board, Solutions, StopReason};
 
+/// From this size on, a count takes long enough to report its progress.
+const LONG_COUNT: usize = 15;
+
 /// The column of each row's queen, and a solver for them.
 fn model(run: &Run) -> (Vec<IntVar>, Solver) {
     let mut model = Model::new();
@@ -57,9 +60,9 @@ pub(crate) fn count(run: &Run) -> Result<u128, StopReason> {
     let (queens, mut solver) = model(run);
     solver.branch(Branching::first_fail(&queens)).threads(run.threads);
     // First-fail would try the first row's columns in turn anyway, and so they mark the progress.
-    let parts = run.size.max(1);
+    let parts = if run.size < LONG_COUNT { 1 } else { run.size };
     (0..parts).try_fold(0, |total, column| {
-        limit_time(solver.assume(queens.first().map(|first| first.is(column as i64))), run);
+        limit_time(solver.assume((parts > 1).then(|| queens[0].is(column as i64))), run);
         let count = solver.count();
         report(run, solver.statistics(), Statistics::default());
         let count = count.map_err(|error| stop_reason(&error))?;

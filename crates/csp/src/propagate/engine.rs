@@ -34,7 +34,7 @@ enum Culprit {
 /// What the engine knows of a filter.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
-    cost: u32,
+    cost: u16,
     repeats_a_variable: bool,
 }
 
@@ -87,7 +87,7 @@ impl Engine {
                 cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, 1 << 30);
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
@@ -188,7 +188,7 @@ impl Engine {
     fn run(&mut self, member: Members) -> Result<(), Halt> {
         let filter = member.filter();
         let traits = self.network.traits[filter as usize];
-        self.budget.spend(traits.cost);
+        self.budget.spend(traits.cost.into());
         self.propagations += 1;
         self.state.set_author(filter);
         match self.filters[filter as usize].propagate(&mut self.state) {
@@ -271,7 +271,7 @@ impl Engine {
             return cited.extend(self.clauses.antecedents(reason));
         }
         if let Reason::Deferred { filter, .. } | Reason::Scope { filter } = reason {
-            self.budget.spend(2 * self.network.traits[filter as usize].cost);
+            self.budget.spend(2 * u32::from(self.network.traits[filter as usize].cost));
         }
         let mut why = Why::at(&self.state, position, cited);
         match reason {

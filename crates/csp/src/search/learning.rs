@@ -71,7 +71,7 @@ impl Referee {
         let (conflicts, work) =
             (since(|counters| counters.failures).max(1), since(|counters| counters.work));
         // No lesson prunes a subtree that has a solution.
-        let is_sparse = since(|counters| counters.solutions) * 100 < conflicts;
+        let is_sparse = now.solutions * 1000 < now.failures;
         if !is_learning && !is_sparse {
             (self.review_at, self.start) = (now.failures.saturating_mul(4), now);
             return false;
@@ -84,13 +84,17 @@ impl Referee {
         // A lesson that depends on most of the decisions prunes little that backtracking would not.
         let (glues, depths) = (since(|counters| counters.glues), since(|counters| counters.depths));
         let is_reused = since(|counters| counters.reuses) >= conflicts;
-        let is_general = glues * 2 < depths || (glues * 5 < depths * 3 && is_reused);
+        let is_general = match now.solutions {
+            0 => glues * 2 < depths || (glues * 5 < depths * 3 && is_reused),
+            // Closed steps then deepen the path, and stop the jumps.
+            _ => glues * 4 < depths && is_reused,
+        };
         if conflicts < TRIAL && (is_general || work < TRIAL_WORK) {
             self.review_at = now.failures + conflicts.min(TRIAL - conflicts);
             return true;
         }
         let pays = is_general && is_sparse;
-        self.review_at = now.failures.saturating_mul(if pays { 4 } else { BACKOFF });
+        self.review_at = now.failures.saturating_mul(if pays { 2 } else { BACKOFF });
         self.start = now;
         pays
     }

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use super::{Side, bits_between};
+use super::{Side, Var, bits_between};
 
 /// A domain whose values span at most this many keeps its holes in a bitset, once it has two.
 pub(super) const BITSET_SPAN: i64 = 4096;
@@ -12,6 +12,49 @@ pub(super) const BITSET_SPAN: i64 = 4096;
 const SHORT_STEP: i64 = 4;
 
 const BLOCK: usize = usize::BITS as usize;
+
+/// The holes of every variable. One that never had a hole costs six bytes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct HoleTable {
+    spans: Vec<u16>,
+    /// For each variable, its place in `holes`, or a place beyond them.
+    places: Vec<u32>,
+    holes: Vec<Holes>,
+}
+
+impl HoleTable {
+    /// Adds a variable whose values are within `0..=max`.
+    pub(super) fn add_var(&mut self, max: i64) {
+        self.spans.push(max.min(BITSET_SPAN) as u16);
+        self.places.push(u32::MAX);
+    }
+
+    /// The greatest value that `var` ever had, or [`BITSET_SPAN`] if that is less.
+    #[inline]
+    pub(super) fn span(&self, var: Var) -> i64 {
+        self.spans[var.index()].into()
+    }
+
+    #[inline]
+    pub(super) fn of(&self, var: Var) -> Option<&Holes> {
+        self.holes.get(self.places[var.index()] as usize)
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, var: Var, low: i64, high: i64) {
+        let (span, place) = (self.span(var), &mut self.places[var.index()]);
+        if *place == u32::MAX {
+            *place = self.holes.len() as u32;
+            self.holes.push(Holes::default());
+        }
+        self.holes[*place as usize].insert(low, high, span);
+    }
+
+    #[inline]
+    pub(super) fn fill(&mut self, var: Var, value: i64) {
+        self.holes[self.places[var.index()] as usize].fill(value);
+    }
+}
 
 /// Holes stay recorded when a bound passes them, so moving a bound changes nothing here.
 #[derive(Clone, Debug)]
@@ -38,7 +81,7 @@ impl Holes {
 
     /// Adds `low..=high`, none of which is a hole yet, to the holes among the values `0..=max`.
     #[inline]
-    pub(super) fn insert(&mut self, low: i64, high: i64, max: i64) {
+    fn insert(&mut self, low: i64, high: i64, max: i64) {
         match self {
             Self::Ranges(ranges) if max < BITSET_SPAN && !ranges.is_empty() => {
                 let mut bits = FixedBitSet::with_capacity(max as usize + 1);
@@ -57,7 +100,7 @@ impl Holes {
 
     /// Undoes the insertion of `value` alone.
     #[inline]
-    pub(super) fn fill(&mut self, value: i64) {
+    fn fill(&mut self, value: i64) {
         match self {
             Self::Bitset(bits) => bits.remove(value as usize),
             Self::Ranges(ranges) => {

@@ -190,7 +190,7 @@ impl State {
         }
         let mut logged = before;
         if atom.test() == Test::IsNot {
-            self.log.index_removal(var, atom.value, self.spans[var.index()]);
+            self.log.index_removal(var, atom.value, self.holes.span(var));
         }
         self.log.push(atom, reason, before.lower(atom.side()), before.bits);
         if before.is_boolean() {
@@ -238,8 +238,8 @@ impl State {
     }
 
     fn removal_position(&self, var: Var, value: i64) -> Option<u32> {
-        let (slot, span) = (self.slot(var), self.spans[var.index()]);
-        if !(0..=span).contains(&value) {
+        let (slot, span) = (self.slot(var), self.holes.span(var));
+        if value < 0 || (span < BITSET_SPAN && value > span) {
             return None;
         }
         let start = self.log.histories[var.index()].removals;
@@ -262,7 +262,7 @@ impl State {
         let was_hole = if slot.is_word() {
             entry.old_bits >> value & 1 == 0
         } else {
-            self.holes[var.index()].as_ref().is_some_and(|holes| holes.contains(value))
+            self.holes.of(var).is_some_and(|holes| holes.contains(value))
         };
         (!was_hole).then_some(position)
     }

@@ -230,11 +230,7 @@ impl State {
             return self.apply_bound(-var.side(), 1 - value);
         }
         self.save(var).bits += 1;
-        self.holes[var.index()].get_or_insert_default().insert(
-            value,
-            value,
-            self.spans[var.index()],
-        );
+        self.holes.insert(var, value, value);
         self.hole_trail.push((var, value));
         Ok(())
     }

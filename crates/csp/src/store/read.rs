@@ -69,7 +69,7 @@ impl State {
     /// The holes of a wide domain, if any is within its bounds.
     #[inline]
     pub(super) fn holes_in(&self, slot: &Slot) -> Option<&Holes> {
-        if slot.bits == 0 { None } else { self.holes[slot.var().index()].as_deref() }
+        if slot.bits == 0 { None } else { self.holes.of(slot.var()) }
     }
 
     /// Whether every value that is left satisfies `atom`.

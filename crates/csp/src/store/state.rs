@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::holes::Holes;
+use super::holes::HoleTable;
 use super::log::Log;
 use super::stack::Stack;
 use super::{Cells, Domain, Slot, Var, View};
@@ -25,9 +25,7 @@ pub(crate) struct State {
     pub(super) trail: Stack<Slot>,
     /// How much of `trail` has been announced.
     pub(super) announced: u32,
-    /// The greatest value that each variable ever had.
-    pub(super) spans: Vec<i64>,
-    pub(super) holes: Vec<Option<Box<Holes>>>,
+    pub(super) holes: HoleTable,
     pub(super) hole_trail: Vec<(Var, i64)>,
     announced_holes: usize,
     /// Fused variables that are fixed, and whose masks are still to be applied.
@@ -53,18 +51,16 @@ impl State {
         let (base, max) = domain.bounds().expect("an empty domain gets no variable");
         let var = Var(self.slots.len() as u32);
         let mut slot = Slot::new(var, max - base);
-        let mut holes: Option<Box<Holes>> = None;
+        self.holes.add_var(max - base);
         for (low, high) in domain.gaps().map(|(low, high)| (low - base, high - base)) {
             if slot.is_word() {
                 slot.bits &= !super::bits_between(low, high);
             } else {
-                holes.get_or_insert_default().insert(low, high, max - base);
+                self.holes.insert(var, low, high);
                 slot.bits += (high - low) as u64 + 1;
             }
         }
         self.slots.push(slot);
-        self.spans.push(max - base);
-        self.holes.push(holes);
         View::from(var) + base
     }
 
@@ -179,9 +175,7 @@ impl State {
         self.trail.truncate(mark.slots as usize);
         self.cells.undo(mark.cells as usize);
         for &(var, value) in &self.hole_trail[mark.holes as usize..] {
-            if let Some(holes) = &mut self.holes[var.index()] {
-                holes.fill(value);
-            }
+            self.holes.fill(var, value);
         }
         self.hole_trail.truncate(mark.holes as usize);
         self.newly_fixed.truncate(0);

@@ -151,24 +151,21 @@ impl Presolve {
     }
 
     /// Makes a variable in `state` for each root that has a choice. Returns the view of each of
-    /// the model's variables, and that view's bound that is not its offset.
-    pub(crate) fn finish(mut self, state: &mut State) -> Vec<(View, i64)> {
+    /// the model's variables, and the greatest value of that view's own variable.
+    pub(crate) fn finish(mut self, state: &mut State) -> impl Iterator<Item = (View, i64)> {
         let count = self.domains.len();
         let mut compiled = vec![None; count];
-        let bind = |index| {
+        let bind = move |index| {
             let affine = self.find(index);
             let (min, max) = self.root_bounds(affine.root);
             if min == max {
-                return (View::constant(affine.at(min)), affine.at(min));
+                return (View::constant(affine.at(min)), 0);
             }
             let root = *compiled[affine.root]
                 .get_or_insert_with(|| state.new_var(&self.domains[affine.root]).side);
             let side = if affine.scale < 0 { -root } else { root };
-            (
-                View { side, scale: affine.scale.abs() as i64, offset: affine.at(min) },
-                affine.at(max),
-            )
+            (View { side, scale: affine.scale.abs() as i64, offset: affine.at(min) }, max - min)
         };
-        (0..count).map(bind).collect()
+        (0..count).map(bind)
     }
 }
