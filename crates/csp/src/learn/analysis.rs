@@ -3,12 +3,12 @@
 //! An atom is traced to the log entry that made it true. The entry remembers the weakest atom that
 //! the conflict needs of it, so that reasons and clauses are as general as they can be.
 
+use std::collections::BinaryHeap;
+
+use super::shorten::Traced;
 use crate::Limit;
 use crate::propagate::Engine;
 use crate::store::{Atom, Reason, State, Test, Why};
-
-/// How far minimisation follows reasons.
-const MAX_DEPTH: usize = 16;
 
 /// True atoms that cannot all be true.
 #[derive(Clone, Debug, Default)]
@@ -20,7 +20,7 @@ pub(crate) struct Lesson {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Mark {
+pub(super) enum Mark {
     Unseen,
     Needed(Atom),
     /// Follows from needed atoms.
@@ -34,16 +34,18 @@ pub(crate) struct Analyser {
     /// Every atom that the last conflict involved.
     pub involved: Vec<Atom>,
     /// For each entry of the log.
-    marks: Vec<Mark>,
-    marked: Vec<u32>,
-    cited: Vec<Atom>,
+    pub(super) marks: Vec<Mark>,
+    pub(super) marked: Vec<u32>,
+    pub(super) cited: Vec<Atom>,
     /// For each level, the last conflict whose lesson had it.
-    level_stamps: Vec<u64>,
-    conflicts: u64,
+    pub(super) level_stamps: Vec<u64>,
+    pub(super) conflicts: u64,
+    /// The atoms of one level that are still to be traced, the latest first.
+    pub(super) frontier: BinaryHeap<Traced>,
 }
 
 /// `needed` as a statement of the same kind as `logged`, the entry that made it true.
-fn in_terms_of(logged: Atom, needed: Atom) -> Atom {
+pub(super) fn in_terms_of(logged: Atom, needed: Atom) -> Atom {
     if logged.test() == needed.test() {
         needed
     } else {
@@ -51,8 +53,13 @@ fn in_terms_of(logged: Atom, needed: Atom) -> Atom {
     }
 }
 
+/// An atom that says both `a` and `b`, which `logged` made true.
+pub(super) fn both(logged: Atom, a: Atom, b: Atom) -> Atom {
+    if a == b { a } else { in_terms_of(logged, a).max(in_terms_of(logged, b)) }
+}
+
 /// Whether `strong` implies `weak`, an atom of the same variable.
-fn implies(strong: Atom, weak: Atom) -> bool {
+pub(super) fn implies(strong: Atom, weak: Atom) -> bool {
     match (strong.test(), weak.test()) {
         (Test::Is, _) => weak.accepts(strong.value),
         (Test::AtLeast, Test::AtLeast) => {
@@ -132,12 +139,7 @@ impl Analyser {
             let (entry, mark) =
                 (&state.entries()[position as usize], &mut self.marks[position as usize]);
             match *mark {
-                Mark::Needed(known) if known != atom => {
-                    *mark = Mark::Needed(
-                        in_terms_of(entry.atom, known).max(in_terms_of(entry.atom, atom)),
-                    );
-                }
-                Mark::Needed(_) => {}
+                Mark::Needed(known) => *mark = Mark::Needed(both(entry.atom, known, atom)),
                 _ => {
                     *mark = Mark::Needed(atom);
                     self.marked.push(position);
@@ -153,72 +155,13 @@ impl Analyser {
         let needed = |&at: &u32| {
             if let Mark::Needed(atom) = self.marks[at as usize] { Some((at, atom)) } else { None }
         };
-        let mut kept: Vec<(u32, Atom)> = self.marked.iter().filter_map(needed).collect();
+        let mut kept: Vec<Traced> = self.marked.iter().filter_map(needed).collect();
         self.involved.extend(kept.iter().map(|found| found.1));
-        self.level_stamps.resize(self.level_stamps.len().max(engine.state.level() + 1), 0);
-        kept.iter().for_each(|&(at, _)| {
-            self.level_stamps[engine.state.entries()[at as usize].level as usize] = self.conflicts;
-        });
-        kept.retain(|&(at, atom)| at == last || !self.follows(engine, at, atom, 0));
-
-        // Of one variable's atoms, a later one may imply earlier ones.
-        kept.sort_unstable_by_key(|&(at, atom)| (atom.var(), !at));
-        let mut strong = [None; 3];
-        kept.retain(|&(_, atom)| {
-            let is_implied = strong
-                .iter()
-                .flatten()
-                .any(|&other: &Atom| other.var() == atom.var() && implies(other, atom));
-            match atom.test() {
-                Test::AtLeast if !is_implied => strong[atom.side().parity()] = Some(atom),
-                Test::Is => strong[2] = Some(atom),
-                _ => {}
-            }
-            !is_implied
-        });
+        self.shorten(engine, &mut kept, last);
         kept.sort_unstable_by_key(|&(at, _)| !at);
         self.lesson.atoms.extend(
             kept.iter().map(|&(at, atom)| (atom, engine.state.entries()[at as usize].level)),
         );
         self.lesson.glue = self.lesson.atoms.chunk_by(|a, b| a.1 == b.1).count() as u32;
-    }
-
-    /// Whether `needed`, of the entry at `position`, follows from the other needed atoms
-    /// (Sörensson and Biere, 2009).
-    fn follows(&mut self, engine: &mut Engine, position: u32, needed: Atom, depth: usize) -> bool {
-        let entry = engine.state.entries()[position as usize];
-        let is_costly = matches!(entry.reason, Reason::Deferred { .. }) && depth > 1;
-        if depth > MAX_DEPTH
-            || is_costly
-            || matches!(entry.reason, Reason::Decision | Reason::Scope { .. })
-        {
-            return false;
-        }
-        // Minimising is optional, and propagation will notice the limit.
-        if engine.budget.check_if_due().is_err() {
-            return false;
-        }
-        let start = self.cited.len();
-        engine.explain(in_terms_of(entry.atom, needed), entry.reason, position, &mut self.cited);
-        let follows = (start..self.cited.len()).all(|place| {
-            let atom = engine.state.canonical(self.cited[place]);
-            let Some(at) = engine.state.position(atom) else { return true };
-            let source = engine.state.entries()[at as usize];
-            match self.marks[at as usize] {
-                Mark::Needed(known) => implies(known, atom),
-                Mark::Redundant => true,
-                Mark::Essential => false,
-                Mark::Unseen => {
-                    let follows = self.level_stamps[source.level as usize] == self.conflicts
-                        && self.follows(engine, at, source.atom, depth + 1);
-                    self.marks[at as usize] =
-                        if follows { Mark::Redundant } else { Mark::Essential };
-                    self.marked.push(at);
-                    follows
-                }
-            }
-        });
-        self.cited.truncate(start);
-        follows
     }
 }

@@ -1,6 +1,6 @@
 //! Which learned clauses to keep, so that memory and propagation stay bounded.
 
-use crate::propagate::Engine;
+use crate::propagate::{Engine, Learned};
 use crate::store::{Atom, Outcome};
 
 /// The number of clauses at which to forget half, at first and at most.
@@ -17,6 +17,9 @@ const TIGHT_GLUE: u32 = 3;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Memory {
     reductions: usize,
+    /// Clauses that are out of the engine, each with its number of atoms, and all those atoms.
+    shelved: Vec<(Learned, usize)>,
+    atoms: Vec<Atom>,
 }
 
 impl Memory {
@@ -26,9 +29,8 @@ impl Memory {
             || literals >= MAX_LITERALS
     }
 
-    /// Keeps the better half of the clauses, and drops the literals of the others. No level may
-    /// be logged.
-    pub(crate) fn reduce(&mut self, engine: &mut Engine) -> Outcome {
+    /// Shelves the better half of the clauses, and drops the others. No level may be logged.
+    pub(crate) fn reduce(&mut self, engine: &mut Engine) {
         self.reductions += 1;
         let mut clauses = engine.clauses.learned();
         let half = clauses.len() / 2;
@@ -37,18 +39,35 @@ impl Memory {
         let tight = clauses.partition_point(|clause| clause.glue <= TIGHT_GLUE).min(half * 2 / 3);
         clauses[tight..].sort_by_key(|clause| !clause.last_used);
         let mut room = MAX_LITERALS / 2;
-        let fits = |clause: &&crate::propagate::Learned| {
+        let fits = |clause: &&Learned| {
             room = room.saturating_sub(engine.clauses.atoms(clause).len());
             room > 0
         };
-        let kept: Vec<(_, Vec<Atom>)> = clauses[..half]
-            .iter()
-            .take_while(fits)
-            .map(|clause| (*clause, engine.clauses.atoms(clause).collect()))
-            .collect();
+        let kept = clauses[..half].iter().take_while(fits).count();
+        self.shelve(engine, &clauses[..kept]);
+    }
+
+    /// No level may be logged.
+    pub(crate) fn shelve_all(&mut self, engine: &mut Engine) {
+        self.shelve(engine, &engine.clauses.learned());
+    }
+
+    /// Rids the engine of all learned clauses and their literals, and remembers those to be `kept`.
+    fn shelve(&mut self, engine: &mut Engine, kept: &[Learned]) {
+        for clause in kept {
+            self.shelved.push((*clause, engine.clauses.atoms(clause).len()));
+            self.atoms.extend(engine.clauses.atoms(clause));
+        }
         engine.clauses.forget();
-        kept.iter().try_for_each(|(clause, atoms)| {
-            engine.clauses.restore(&mut engine.state, atoms, clause.glue, Some(clause.last_used))
+    }
+
+    /// Puts the shelved clauses back, simplified by what the root now knows.
+    pub(crate) fn unshelve(&mut self, engine: &mut Engine) -> Outcome {
+        let atoms = std::mem::take(&mut self.atoms);
+        let mut rest = &atoms[..];
+        self.shelved.drain(..).try_for_each(|(clause, len)| {
+            let own = rest.split_off(..len).expect("each clause has its atoms");
+            engine.clauses.restore(&mut engine.state, own, clause.glue, Some(clause.last_used))
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod memory;
+mod shorten;
 
 pub(crate) use analysis::{Analyser, Lesson};
 pub(crate) use memory::Memory;

@@ -154,7 +154,9 @@ impl Engine {
                 self.announce();
             }
             if self.clauses.literals.has_news() {
-                if let Err((literal, reason)) = self.clauses.propagate(&mut self.state) {
+                if let Err((literal, reason)) =
+                    self.clauses.propagate(&mut self.state, &mut self.budget)
+                {
                     self.culprit = Culprit::Clause(literal, reason);
                     return Err(Halt::Conflict);
                 }
@@ -271,7 +273,7 @@ impl Engine {
             return cited.extend(self.clauses.antecedents(reason));
         }
         if let Reason::Deferred { filter, .. } | Reason::Scope { filter } = reason {
-            self.budget.spend(2 * u32::from(self.network.traits[filter as usize].cost));
+            self.budget.spend(4 * u32::from(self.network.traits[filter as usize].cost));
         }
         let mut why = Why::at(&self.state, position, cited);
         match reason {

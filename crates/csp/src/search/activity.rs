@@ -1,7 +1,6 @@
-//! The free search's choices: branch on the atoms of recent conflicts (Moskewicz et al., 2001),
-//! towards the best solution or else the values that the variables last had.
+//! The free search's choices: branch on the atoms of recent conflicts (Moskewicz et al., 2001).
 
-use crate::store::{Atom, AtomMap, State, Test, Var, View};
+use crate::store::{Atom, AtomMap, State, Test};
 
 const DECAY: f64 = 0.95;
 
@@ -26,15 +25,11 @@ pub(super) struct Activity {
     /// The items that were found decided, each with the level at which that was.
     parked: Vec<(u32, u32)>,
     increment: f64,
-    /// The value that each variable last had, or was pushed towards.
-    saved: Vec<i64>,
-    /// The best solution, if the search follows it.
-    guide: Vec<i64>,
 }
 
 impl Activity {
-    pub(super) fn new(state: &State) -> Self {
-        Self { increment: 1.0, saved: vec![0; state.var_count()], ..Self::default() }
+    pub(super) fn new() -> Self {
+        Self { increment: 1.0, ..Self::default() }
     }
 
     /// Rewards the atoms of a conflict.
@@ -62,56 +57,24 @@ impl Activity {
         }
     }
 
-    /// Prepares for the engine's going back to `level`, from which the log's entries are `undone`.
-    pub(super) fn backtrack(&mut self, state: &State, level: usize) {
-        for var in state
-            .entries()
-            .iter()
-            .rev()
-            .take_while(|entry| entry.level as usize > level)
-            .map(|entry| entry.atom.var())
-        {
-            self.saved[var.index()] = nearest(state, var, self.saved[var.index()]);
-        }
+    /// Prepares for the engine's going back to `level`.
+    pub(super) fn backtrack(&mut self, level: usize) {
         while let Some((number, _)) = self.parked.pop_if(|parked| parked.1 as usize > level) {
             self.insert(number);
         }
     }
 
-    /// Has later decisions agree with the solution in `state`.
-    pub(super) fn follow(&mut self, state: &State) {
-        self.guide.clear();
-        self.guide.extend((0..state.var_count() as u32).map(|var| state.slot(Var(var)).min()));
-    }
-
     /// The most active atom that is not decided.
-    pub(super) fn choose(&mut self, state: &State, is_guided: bool) -> Option<Atom> {
+    pub(super) fn choose(&mut self, state: &State) -> Option<Atom> {
         while let Some(&number) = self.heap.first() {
             let atom = self.items[number as usize].atom;
             if state.truth(atom).is_none() {
-                return Some(if atom.accepts(self.target(atom.var(), is_guided)) {
-                    atom
-                } else {
-                    !atom
-                });
+                return Some(atom);
             }
             self.pop();
             self.parked.push((number, state.level() as u32));
         }
         None
-    }
-
-    fn target(&self, var: Var, is_guided: bool) -> i64 {
-        *self.guide.get(var.index()).filter(|_| is_guided).unwrap_or(&self.saved[var.index()])
-    }
-
-    /// Turns a decision of the default search towards the best solution, if that is still possible.
-    pub(super) fn steer(&self, state: &State, decision: Atom) -> Atom {
-        let var = decision.var();
-        self.guide
-            .get(var.index())
-            .filter(|&&value| state.var_contains(var, value))
-            .map_or(decision, |&value| var.is(value))
     }
 
     /// Keeps memory bounded. No level may be logged.
@@ -166,16 +129,5 @@ impl Activity {
             place = child;
         }
         self.put(place, number);
-    }
-}
-
-/// The value of `var` that is `wanted`, or else the next above it, or else the greatest.
-#[inline]
-fn nearest(state: &State, var: Var, wanted: i64) -> i64 {
-    let slot = state.slot(var);
-    if slot.is_fixed() {
-        slot.min()
-    } else {
-        state.next_value(View::from(var), wanted).unwrap_or(slot.max())
     }
 }

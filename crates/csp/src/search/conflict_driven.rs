@@ -4,39 +4,29 @@
 //! last closed step, which stands for solutions that were listed or for work that was given away.
 //! So listing solutions needs no clause for each (Gebser et al., 2007).
 
-use super::Restarts;
 use super::activity::Activity;
+use super::attempts::{Attempts, Style};
+use super::interludes::Interludes;
 use super::learning::Evidence;
+use super::phases::Phases;
 use super::worker::{ROOT_LEVEL, Resume, Worker};
 use crate::Limit;
 use crate::learn::{Analyser, Lesson, Memory};
 use crate::propagate::{Engine, Halt};
-use crate::store::{Atom, Reason};
+use crate::store::{Atom, Reason, State, View};
 
 /// Lessons of at most so many atoms are worth another thread's while.
 const MAX_SHARED: usize = 3;
-
-/// How a learning search makes its decisions.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Style {
-    /// Whether it may branch on the atoms of its conflicts.
-    pub is_free: bool,
-    /// Whether some attempts follow the user's branching instead.
-    pub has_hint: bool,
-    /// Whether free decisions follow the best solution.
-    pub is_guided: bool,
-    pub restarts: Restarts,
-}
 
 #[derive(Clone, Debug)]
 pub(super) struct Learner {
     analyser: Analyser,
     memory: Memory,
     activity: Activity,
+    phases: Phases,
     /// How many steps lead up to the last closed one.
     pub floor: usize,
-    restarts: u64,
-    restart_at: u64,
+    attempts: Attempts,
     /// Clauses to add at the root: units that were learned above it, and other threads' lessons.
     pub inbox: Vec<Vec<Atom>>,
     /// Short lessons for other threads, if any listen.
@@ -49,10 +39,10 @@ impl Learner {
         Self {
             analyser: Analyser::default(),
             memory: Memory::default(),
-            activity: Activity::new(&engine.state),
+            activity: Activity::new(),
+            phases: Phases::new(&engine.state),
             floor: 0,
-            restarts: 0,
-            restart_at: failures.saturating_add(style.restarts.allowance(0)),
+            attempts: Attempts::new(style, failures),
             inbox: Vec::new(),
             outbox: shares.then(Vec::new),
             evidence: Evidence::default(),
@@ -60,44 +50,53 @@ impl Learner {
     }
 
     pub(super) fn backtrack(&mut self, engine: &mut Engine, level: usize) {
-        self.activity.backtrack(&engine.state, level);
+        self.activity.backtrack(level);
         engine.backtrack(level);
     }
 
     /// The chores that need the root.
     pub(super) fn tidy(&mut self, engine: &mut Engine) -> Result<(), Halt> {
         if self.memory.is_full(engine) {
-            self.memory.reduce(engine).map_err(|_| Halt::Conflict)?;
+            self.memory.reduce(engine);
             self.activity.prune(&engine.state);
         }
+        self.memory.unshelve(engine).map_err(|_| Halt::Conflict)?;
         let mut inbox = self.inbox.drain(..);
         inbox
             .try_for_each(|clause| engine.clauses.restore(&mut engine.state, &clause, 2, None))
             .map_err(|_| Halt::Conflict)
     }
 
-    pub(super) fn note_solution(&mut self, engine: &Engine) {
-        self.activity.follow(&engine.state);
+    pub(super) fn note_solution(&mut self, engine: &Engine, style: Style) {
+        if style.is_guided {
+            self.phases.note_solution(&engine.state);
+        }
     }
 
-    fn follows_hint(&self, style: Style) -> bool {
-        !style.is_free || (style.has_hint && self.restarts.is_multiple_of(4))
+    /// Takes the learned clauses out of the engine, until the next [`Self::tidy`].
+    pub(super) fn shelve(&mut self, engine: &mut Engine) {
+        self.memory.shelve_all(engine);
+    }
+
+    /// The first decision of an attempt that probes the objective.
+    pub(super) fn probe(&self, state: &State, objective: View) -> Option<Atom> {
+        (state.level() == ROOT_LEVEL + self.floor).then(|| self.attempts.probe(state, objective))?
     }
 
     pub(super) fn choose(&mut self, engine: &Engine, style: Style) -> Option<Atom> {
-        if self.follows_hint(style) {
+        if self.attempts.follows_hint(style) {
             None
         } else {
-            self.activity.choose(&engine.state, style.is_guided)
+            Some(self.phases.orient(&engine.state, self.activity.choose(&engine.state)?))
         }
     }
 
     /// Adjusts a decision that the conflicts had no opinion on.
     pub(super) fn steer(&self, engine: &Engine, style: Style, decision: Atom) -> Atom {
-        if self.follows_hint(style) || !style.is_guided {
+        if self.attempts.follows_hint(style) {
             decision
         } else {
-            self.activity.steer(&engine.state, decision)
+            self.phases.steer(&engine.state, decision)
         }
     }
 }
@@ -124,8 +123,11 @@ impl Worker {
                 self.path.steps.truncate(depth);
                 return Ok(Resume::AfterFailure);
             }
-            if self.style.is_free {
+            // Later attempts on the hint would only blur what the free ones have found.
+            let is_hinted = learner.attempts.follows_hint(self.style);
+            if self.style.is_free && (!is_hinted || learner.attempts.is_first()) {
                 learner.activity.bump(&learner.analyser.involved);
+                learner.phases.note_conflict(&engine.state);
             }
             let clause = || atoms.iter().map(|found| !found.0).collect();
             if let Some(outbox) = learner.outbox.as_mut().filter(|_| atoms.len() <= MAX_SHARED) {
@@ -136,7 +138,7 @@ impl Worker {
             }
             self.cursor = self.path.steps[target].cursor;
             self.path.steps.truncate(target);
-            learner.activity.backtrack(&engine.state, ROOT_LEVEL + target);
+            learner.activity.backtrack(ROOT_LEVEL + target);
             engine.backtrack(ROOT_LEVEL + target);
             self.statistics.lessons += 1;
             if engine.clauses.learn(&mut engine.state, atoms, *glue).is_ok() {
@@ -151,12 +153,10 @@ impl Worker {
     /// At a fixpoint of a learning search: whether to go back to the root first.
     pub(super) fn is_due_at_root(&mut self, engine: &Engine) -> bool {
         let Some(learner) = &mut self.learner else { return false };
-        if self.statistics.failures >= learner.restart_at {
-            learner.restarts += 1;
-            learner.restart_at = self
-                .statistics
-                .failures
-                .saturating_add(self.style.restarts.allowance(learner.restarts));
+        if learner.attempts.advance(self.style, self.statistics.failures) {
+            if learner.attempts.starts_afresh() {
+                learner.phases.release();
+            }
             self.statistics.restarts += 1;
             self.path.steps.truncate(learner.floor);
             return true;
@@ -188,6 +188,9 @@ impl Worker {
         let learns = self.referee.review(was_learning, evidence);
         if learns != was_learning {
             self.set_learning(engine, learns);
+            let takes_turns =
+                learns && self.referee.is_convinced && self.style.has_hint && !self.shares;
+            self.interludes = takes_turns.then(|| Box::new(Interludes::new(engine)));
         }
         // Closed steps would stop the jumps, and are only needed to list each solution once.
         let has_needless_floor =

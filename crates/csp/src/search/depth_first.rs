@@ -53,6 +53,15 @@ impl Worker {
                 {
                     Resume::Enter
                 }
+                Ok(())
+                    if self
+                        .interludes
+                        .as_ref()
+                        .is_some_and(|turns| engine.budget.spent() >= turns.pause_at) =>
+                {
+                    self.take_turns(engine);
+                    Resume::Enter
+                }
                 Ok(()) if self.learner.is_some() && self.is_due_at_root(engine) => Resume::Enter,
                 Ok(()) => match self.choose(engine) {
                     Ok(Some(atom)) => self.decide(engine, atom, spy.as_deref_mut()),
@@ -64,7 +73,7 @@ impl Worker {
                     Err(limit) => return Report::Interrupted(limit.into()),
                 },
                 Err(Halt::LogFull) => {
-                    self.referee.review_at = u64::MAX;
+                    (self.referee.review_at, self.interludes) = (u64::MAX, None);
                     self.set_learning(engine, false);
                     Resume::Enter
                 }

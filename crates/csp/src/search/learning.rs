@@ -42,13 +42,20 @@ pub(super) struct Evidence {
     pub reuses: u64,
 }
 
+impl Evidence {
+    /// Whether the lessons of a free search depend on few enough of its decisions to be worth their cost.
+    pub(super) fn is_general(&self) -> bool {
+        self.glues * 25 <= self.depths * 16
+    }
+}
+
 /// Says when to switch between plain and learning search.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Referee {
     /// The number of failures at which to think again.
     pub review_at: u64,
     /// Whether learning, once begun, is kept without a trial.
-    is_convinced: bool,
+    pub is_convinced: bool,
     /// The counters when the current stretch began.
     start: Evidence,
 }

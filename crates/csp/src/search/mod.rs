@@ -1,15 +1,18 @@
 //! The search floor: branching, depth-first search, restarts, threads, limits and observers.
 
 mod activity;
+mod attempts;
 mod branching;
 mod chooser;
 mod conflict_driven;
 mod depth_first;
+mod interludes;
 mod leaps;
 mod learning;
 mod minimal;
 mod observer;
 mod path;
+mod phases;
 mod portfolio;
 mod random;
 mod ranking;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, PoisonError};
 
 use super::Restarts;
-use super::conflict_driven::{Learner, Style};
+use super::attempts::Style;
+use super::conflict_driven::Learner;
 use crate::store::Atom;
 
 /// How many lessons wait for a thread. One that falls further behind misses some, which is harmless.

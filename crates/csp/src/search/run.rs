@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::attempts::Style;
 use super::chooser::{Chooser, Wishes};
-use super::conflict_driven::Style;
 use super::leaps::Leaps;
 use super::learning::{Learning, Referee};
 use super::observer::Spy;

@@ -1,7 +1,9 @@
 //! One thread's search: what it knows besides its engine.
 
+use super::attempts::Style;
 use super::chooser::{Chooser, Cursor};
-use super::conflict_driven::{Learner, Style};
+use super::conflict_driven::Learner;
+use super::interludes::Interludes;
 use super::leaps::Leaps;
 use super::learning::{Learning, Referee};
 use super::path::Path;
@@ -60,6 +62,8 @@ pub(super) struct Worker {
     /// Present while the search learns.
     pub learner: Option<Box<Learner>>,
     pub referee: Referee,
+    /// Present while it alternates between a free and a plain search.
+    pub interludes: Option<Box<Interludes>>,
     pub style: Style,
     /// Whether other threads want its short lessons.
     pub shares: bool,
@@ -95,6 +99,7 @@ impl Worker {
             prefix: 0,
             learner: None,
             referee: Referee::new(Learning::Off, false, false),
+            interludes: None,
             style,
             shares: false,
             audit: None,
@@ -109,6 +114,9 @@ impl Worker {
 
     /// Takes on the subtree in which `atoms` hold.
     pub(super) fn assign(&mut self, atoms: &[Atom]) {
+        if let Some(turns) = &mut self.interludes {
+            turns.forget_plain_search(&mut self.learner);
+        }
         self.path.reset(atoms);
         self.prefix = atoms.len();
         self.resume = Resume::Enter;
@@ -145,8 +153,12 @@ impl Worker {
             .leaps
             .as_mut()
             .is_some_and(|leaps| leaps.plan(objective, value, self.statistics.failures));
-        if let Some(learner) = &mut self.learner {
-            learner.note_solution(engine);
+        if let Some(learner) = self
+            .learner
+            .as_mut()
+            .or(self.interludes.as_mut().and_then(|turns| turns.learner.as_mut()))
+        {
+            learner.note_solution(engine, self.style);
         }
         // A learning search takes the new bound at the root, where it needs no reason.
         if leaps || self.learner.is_some() {
@@ -165,7 +177,12 @@ impl Worker {
         let Some(learner) = &mut self.learner else {
             return self.chooser.choose(engine, &mut self.cursor);
         };
-        if let active @ Some(_) = learner.choose(engine, self.style) {
+        let may_probe = self.leaps.is_some() && self.improvement != Atom::TRUE;
+        let probe = self
+            .objective
+            .filter(|_| may_probe)
+            .and_then(|objective| learner.probe(&engine.state, objective));
+        if let active @ Some(_) = probe.or_else(|| learner.choose(engine, self.style)) {
             return Ok(active);
         }
         let decision = self.chooser.choose(engine, &mut self.cursor)?;

@@ -35,6 +35,8 @@ struct History {
     latest: [u32; 4],
     /// Where the variable's part of `Log::removed_at` starts.
     removals: u32,
+    /// For each side with a logged bound, the first such entry.
+    earliest: [u32; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -99,8 +101,12 @@ impl Log {
 
     #[inline]
     fn push(&mut self, atom: Atom, reason: Reason, old_bound: i64, old_bits: u64) {
-        let latest = &mut self.histories[atom.var().index()].latest[chain(atom)];
-        let previous = std::mem::replace(latest, self.entries.len() as u32);
+        let (history, position) =
+            (&mut self.histories[atom.var().index()], self.entries.len() as u32);
+        let previous = std::mem::replace(&mut history.latest[chain(atom)], position);
+        if previous == ROOT && atom.test() == Test::AtLeast {
+            history.earliest[chain(atom)] = position;
+        }
 
         let level = self.unlogged + self.levels.len() as u32;
         self.entries.push(Entry { atom, reason, level, previous, old_bound, old_bits });
@@ -136,7 +142,7 @@ impl State {
         self.log.enabled = enabled;
         self.log.unlogged = self.level() as u32;
         if enabled {
-            let blank = History { latest: [ROOT; 4], removals: ROOT };
+            let blank = History { latest: [ROOT; 4], removals: ROOT, earliest: [ROOT; 2] };
             self.log.histories.resize(self.slots.len(), blank);
         }
     }
@@ -273,6 +279,35 @@ impl State {
         let later =
             self.log.walk(side.var(), side.parity()).take_while(|found| found.0 >= position);
         later.last().map_or_else(|| self.lower(side), |(_, entry)| entry.old_bound)
+    }
+
+    /// The lower bound of `side` before anything was logged.
+    #[inline]
+    pub(super) fn given_lower(&self, side: Side) -> i64 {
+        let history = &self.log.histories[side.var().index()];
+        match history.latest[side.parity()] {
+            ROOT => self.lower(side),
+            _ => self.log.entries[history.earliest[side.parity()] as usize].old_bound,
+        }
+    }
+
+    /// That bound, and the one before the entry at `position`. Most terms of a long sum have risen
+    /// once or not at all, and need no walk.
+    #[inline]
+    pub(super) fn rise_before(&self, side: Side, position: u32) -> (i64, i64) {
+        let (history, now) = (&self.log.histories[side.var().index()], self.lower(side));
+        let (latest, earliest) = (history.latest[side.parity()], history.earliest[side.parity()]);
+        if self.slot(side.var()).is_boolean() {
+            return (
+                now - i64::from(latest != ROOT),
+                now - i64::from(latest != ROOT && latest >= position),
+            );
+        }
+        if latest == ROOT {
+            return (now, now);
+        }
+        let given = self.log.entries[earliest as usize].old_bound;
+        (given, if earliest >= position { given } else { self.lower_before(side, position) })
     }
 
     /// The values removed one by one from `var` before the entry at `position`.

@@ -32,12 +32,6 @@ impl<T: Copy + Default> Stack<T> {
     }
 
     #[inline]
-    pub(super) fn pop(&mut self) -> Option<T> {
-        self.len = self.len.checked_sub(1)?;
-        Some(self.items[self.len])
-    }
-
-    #[inline]
     pub(super) fn truncate(&mut self, len: usize) {
         debug_assert!(len <= self.len);
         self.len = len;

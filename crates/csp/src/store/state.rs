@@ -28,8 +28,9 @@ pub(crate) struct State {
     pub(super) holes: HoleTable,
     pub(super) hole_trail: Vec<(Var, i64)>,
     announced_holes: usize,
-    /// Fused variables that are fixed, and whose masks are still to be applied.
+    /// Fused variables that are fixed. The masks of all but the first `masked` are still to be applied.
     pub(super) newly_fixed: Stack<Var>,
+    masked: usize,
     pub cells: Cells,
     marks: Vec<Mark>,
     /// How much of `trail` was there at the last [`Self::drain_changes`].
@@ -80,9 +81,12 @@ impl State {
         self.newly_fixed.room::<1>().push_if(slot.is_fixed(), var);
     }
 
+    /// First in, first out: shorter chains of reasons make far better lessons.
     #[inline]
     pub(crate) fn next_fixed(&mut self) -> Option<Var> {
-        self.newly_fixed.pop()
+        let next = self.newly_fixed.get(self.masked).copied();
+        self.masked += usize::from(next.is_some());
+        next
     }
 
     #[inline]
@@ -179,6 +183,7 @@ impl State {
         }
         self.hole_trail.truncate(mark.holes as usize);
         self.newly_fixed.truncate(0);
+        self.masked = 0;
         self.skip_changes();
     }
 

@@ -94,10 +94,16 @@ impl<'a> Why<'a> {
         self.since(atom) == Some(0)
     }
 
+    /// The lower bound of `side` before anything was logged, and just before the pruning.
+    #[inline]
+    pub(crate) fn rise(&self, side: Side) -> (i64, i64) {
+        self.state.rise_before(side, self.position)
+    }
+
     /// The lower bound of `side` before anything was logged.
     #[inline]
     pub(crate) fn given_lower(&self, side: Side) -> i64 {
-        self.state.lower_before(side, 0)
+        self.state.given_lower(side)
     }
 
     #[inline]

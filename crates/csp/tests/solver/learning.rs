@@ -67,6 +67,31 @@ fn long_searches_agree_in_every_mode() -> Checked {
     Ok(())
 }
 
+/// Long enough for probes, and for a hinted search to take turns with a plain one.
+#[test]
+fn a_hinted_search_proves_the_published_golomb_rulers() -> Checked {
+    for (count, length) in [(8, 34), (9, 44)] {
+        let mut model = Model::new();
+        let marks = model.int_vars(count, 0..=80);
+        model.post(marks[0].is(0));
+        marks.windows(2).for_each(|pair| model.post(pair[0].lt(pair[1])));
+        let gaps = (0..count).flat_map(|high| (0..high).map(move |low| (low, high)));
+        model.post(ferz_csp::all_different(gaps.map(|(low, high)| marks[high] - marks[low])));
+        let (mut solver, last) = (model.solver()?, marks[count - 1]);
+        solver.hint(Branching::input_order(&marks));
+        assert_eq!(solver.minimize(last)?.map(|best| best.value(last)), Some(length));
+        let effort = solver.statistics();
+        assert!(effort.lessons > 100 && effort.lessons + 100 < effort.failures, "{effort:?}");
+        assert!(solver.assume([last.at_most(length - 1)]).solve()?.is_none());
+
+        solver.assume([last.at_most(length)]);
+        let shares = (0..2)
+            .map(|index| Ok(solver.shard(index, 2).minimize(last)?.map(|best| best.value(last))));
+        assert!(shares.collect::<Result<Vec<_>, Error>>()?.contains(&Some(length)));
+    }
+    Ok(())
+}
+
 #[test]
 fn a_proof_survives_the_forgetting_of_clauses() -> Checked {
     let mut model = Model::new();

@@ -170,6 +170,14 @@ impl Generator {
                 [self.below(4)];
         (constraint.consistency(level), Box::new(move |values| holds(&xs(values))))
     }
+
+    fn constraint(&mut self) -> Meant<Constraint, bool> {
+        if self.below(2) == 0 {
+            return self.global();
+        }
+        let (condition, holds) = self.condition(2);
+        (condition.into(), holds)
+    }
 }
 
 /// Checks one model, and returns its number of solutions.
@@ -192,13 +200,7 @@ fn check(seed: u64) -> Result<usize, ferz_csp::Error> {
             .collect()
     });
     for _ in 0..=random.below(6) {
-        let (constraint, holds) = match random.below(2) {
-            0 => random.global(),
-            _ => {
-                let (condition, holds) = random.condition(2);
-                (condition.into(), holds)
-            }
-        };
+        let (constraint, holds) = random.constraint();
         // Most constraints that would leave no solution are skipped, since that proves little.
         if expected.iter().any(|values| holds(values)) || random.below(8) == 0 {
             model.post(constraint);
@@ -263,4 +265,22 @@ fn random_models_have_the_solutions_and_optimum_of_brute_force() -> Checked {
         "{satisfiable} are satisfiable"
     );
     Ok(())
+}
+
+/// The harness also searches with default reasons only, and checks each reason and lesson.
+#[test]
+fn random_models_pass_the_harness() -> Result<(), ferz_csp::testing::Failure> {
+    (0..40).try_for_each(|seed| {
+        let generate = |vars: &[IntVar]| {
+            let mut random = Generator { state: seed, vars: vars.to_vec() };
+            [(); 3].map(|()| random.constraint())
+        };
+        let meanings = generate(&Model::new().int_vars(6, 0..4));
+        ferz_csp::testing::Harness::new([0..4, 0..4, 0..3, 0..3, 0..2, -1..2]).seed(seed).check(
+            |model, vars| {
+                generate(vars).into_iter().for_each(|(constraint, _)| model.post(constraint))
+            },
+            |values| meanings.iter().all(|(_, holds)| holds(values)),
+        )
+    })
 }

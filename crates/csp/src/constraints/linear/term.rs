@@ -94,9 +94,9 @@ pub(super) fn explain(
             excess += term.weight * (1 - atom.value);
             continue;
         }
-        let lower = why.lower(term.side);
+        let (given, lower) = why.rise(term.side);
         excess += term.weight * lower;
-        let gain = lower - why.given_lower(term.side);
+        let gain = lower - given;
         if gain > 0 {
             open.push((term, lower, term.weight * gain));
         }

@@ -3,7 +3,7 @@
 
 use super::{BINARY, Clauses, GLUE, HEADER, LAST_USED};
 use crate::propagate::literals::Literal;
-use crate::store::{Atom, Outcome, Reason, State};
+use crate::store::{Atom, AtomMap, Outcome, Reason, State};
 
 /// What decides whether a learned clause is kept.
 #[derive(Clone, Copy, Debug)]
@@ -49,13 +49,16 @@ impl Clauses {
     /// the levels beside them, of which the second is the highest.
     pub(crate) fn learn(&mut self, state: &mut State, atoms: &[(Atom, u32)], glue: u32) -> Outcome {
         let mut literals: Vec<Literal> = Vec::with_capacity(atoms.len());
+        let mut named = AtomMap::default();
         for &(atom, level) in atoms {
             let literal = self.literals.intern(state, atom);
             if !literals.is_empty() {
                 self.literals.set_since(literal, level);
             }
             // A Boolean and the atom that it names are one literal.
-            if self.literals.name(literal).is_none() || !literals.contains(&!literal) {
+            if self.literals.name(literal).is_none()
+                || named.insert(self.literals.atom(literal), ()).is_none()
+            {
                 literals.push(!literal);
             }
         }

@@ -4,6 +4,7 @@ mod learned;
 
 use smallvec::SmallVec;
 
+use super::Budget;
 use super::literals::{Literal, Literals, Truth};
 use crate::store::{Atom, Conflict, Outcome, Reason, State};
 use learned::Boundary;
@@ -106,7 +107,11 @@ impl Clauses {
 
     /// Visits the clauses of every literal that has become false. Returns the literal that a
     /// violated clause failed to set, with that clause.
-    pub(super) fn propagate(&mut self, state: &mut State) -> Result<(), (Literal, Reason)> {
+    pub(super) fn propagate(
+        &mut self,
+        state: &mut State,
+        budget: &mut Budget,
+    ) -> Result<(), (Literal, Reason)> {
         while let Some(literal) = self.literals.named.pop() {
             let reason = Reason::Name(literal.0);
             state.assert(self.literals.atom(literal), reason).map_err(|_| (literal, reason))?;
@@ -121,6 +126,7 @@ impl Clauses {
                 continue;
             }
             let mut watches = std::mem::take(&mut self.watches[(!literal).index()]);
+            budget.spend(watches.len() as u32);
             let outcome = self.visit(!literal, &mut watches, state);
             self.watches[(!literal).index()] = watches;
             outcome?;

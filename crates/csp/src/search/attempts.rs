@@ -1,0 +1,70 @@
+//! What a learning search tries between one restart and the next.
+
+use super::Restarts;
+use crate::store::{Atom, State, View};
+
+/// How a learning search makes its decisions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Style {
+    /// Whether it may branch on the atoms of its conflicts.
+    pub is_free: bool,
+    /// Whether some attempts follow the user's branching instead.
+    pub has_hint: bool,
+    /// Whether free decisions follow the best solution.
+    pub is_guided: bool,
+    pub restarts: Restarts,
+}
+
+/// Attempts come in rounds: perhaps one that follows the hint, a probe, and two more.
+const ROUND: u64 = 4;
+
+#[derive(Clone, Debug)]
+pub(super) struct Attempts {
+    /// The current one's number.
+    number: u64,
+    /// The number of failures at which it ends.
+    ends_at: u64,
+}
+
+impl Attempts {
+    pub(super) fn new(style: Style, failures: u64) -> Self {
+        Self { number: 0, ends_at: failures.saturating_add(style.restarts.allowance(0)) }
+    }
+
+    /// Begins the next attempt if this one has had its failures, and returns whether it has.
+    pub(super) fn advance(&mut self, style: Style, failures: u64) -> bool {
+        let is_over = failures >= self.ends_at;
+        if is_over {
+            self.number += 1;
+            self.ends_at = failures.saturating_add(style.restarts.allowance(self.number));
+        }
+        is_over
+    }
+
+    /// A hint does most for the first solutions, and later draws the search from its focus. So the
+    /// rounds that have one grow ever rarer.
+    pub(super) fn follows_hint(&self, style: Style) -> bool {
+        let round = self.number / ROUND;
+        let is_due = self.number.is_multiple_of(ROUND) && round.is_multiple_of(1 + round / 8);
+        !style.is_free || (style.has_hint && is_due)
+    }
+
+    pub(super) fn is_first(&self) -> bool {
+        self.number == 0
+    }
+
+    /// Whether this attempt should forget the longest branch of those before.
+    pub(super) fn starts_afresh(&self) -> bool {
+        self.number.is_multiple_of(8 * ROUND)
+    }
+
+    /// The first decision of a probe, which asks for far more than the least improvement: in turn
+    /// for half the objective's range, an eighth, and all of it. It either cuts a slow descent
+    /// short, or is refuted quickly and raises the bound.
+    pub(super) fn probe(&self, state: &State, objective: View) -> Option<Atom> {
+        let (min, max) = state.bounds(objective);
+        let gain = (max - min) / [2, 8, 1][(self.number / ROUND % 3) as usize];
+        Some(objective.at_most(max - gain))
+            .filter(|&probe| self.number % ROUND == 1 && state.truth(probe).is_none())
+    }
+}
