@@ -3,7 +3,8 @@
 
     corpus.py CHECKOUT --ferz target/release/ferz --cache target/corpus --replay
 
-The instance is the problem's median by file size, or its smallest if that does not flatten in time.
+The instance is the problem's median by file size (or `--quantile`), or its smallest if that does not
+flatten in time.
 FlatZinc and Gecode's results are kept in the cache; delete it when Ferz's library changes. Optima
 and bounds of the two solvers are checked against each other, and `--replay` has Gecode check each of
 Ferz's last solutions on the standard library. Only the solvers' processes are timed.
@@ -32,15 +33,15 @@ class Result:
     fault: str | None = None
 
 
-def instances(folder: Path) -> list[list[Path]]:
-    """The files of the median instance, and of the smallest."""
+def instances(folder: Path, quantile: float) -> list[list[Path]]:
+    """The files of the instance at this quantile by size, and of the smallest."""
     by_size = lambda path: (path.stat().st_size, path.name)
     text = {path: path.read_text(errors="replace") for path in folder.rglob("*.mzn")}
     models = sorted((path for path in text if not any(f'"{path.name}"' in other for other in text.values() if other != text[path])), key=by_size)
     data = sorted(folder.rglob("*.dzn"), key=by_size)
     if data and models:
-        return [[model, data[place]] for place in (len(data) // 2, 0) for model in models[:2]]
-    return [[models[place]] for place in (len(models) // 2, 0) if models]
+        return [[model, data[place]] for place in (int(len(data) * quantile), 0) for model in models[:2]]
+    return [[models[place]] for place in (int(len(models) * quantile), 0) if models]
 
 
 def flatten(config: Path, files: list[Path], target: Path) -> bool:
@@ -74,12 +75,12 @@ def solve(command: list[str], flat: Path, limit: float) -> Result:
     return Result(max(run.seconds, suite.SHORTEST_TIME), finished, solved, int(objective[1]) if objective else None, run.fault)
 
 
-def prepare(folder: Path, work: Path, ferz: Path, gecodes: list[Path], limit: float) -> dict:
+def prepare(folder: Path, work: Path, ferz: Path, gecodes: list[Path], limit: float, quantile: float) -> dict:
     """Picks and flattens an instance, and runs Gecode on it, at the better of its two libraries."""
     record = work / "gecode.json"
     if not record.exists():
         work.mkdir(parents=True, exist_ok=True)
-        files = next((files for files in instances(folder) if flatten(ferz, files, work / "ferz.fzn")), [])
+        files = next((files for files in instances(folder, quantile) if flatten(ferz, files, work / "ferz.fzn")), [])
         has_floats = bool(files) and re.search(rb"^var (float|-?\d+\.\d)", (work / "ferz.fzn").read_bytes(), re.M)
         best = None
         for config in gecodes if files and not has_floats else []:
@@ -122,6 +123,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--cache", type=Path, required=True, help="a folder for FlatZinc and results")
     parser.add_argument("--flags", default="", help="extra flags for Ferz, as in --flags=-f")
     parser.add_argument("--only", default="", help="run the problems whose name matches this pattern")
+    parser.add_argument("--quantile", type=float, default=0.5, help="which instance, below 1; each needs its own cache")
     parser.add_argument("--limit", type=float, default=10, help="seconds for one run")
     parser.add_argument("--brief", type=float, help="seconds for Ferz where Gecode does not finish")
     parser.add_argument("--replay", action="store_true", help="check Ferz's solutions on Gecode")
@@ -138,7 +140,7 @@ def main(args: argparse.Namespace) -> int:
     gecodes = [setup / "gecode-native.msc", setup / "gecode-stock.msc"]
     pairs, faults, skipped, replays = [], [], [], []
     for folder in sorted(path for path in args.checkout.iterdir() if path.is_dir() and re.search(args.only, path.name)):
-        record = prepare(folder, args.cache / folder.name, ferz, gecodes, args.limit)
+        record = prepare(folder, args.cache / folder.name, ferz, gecodes, args.limit, args.quantile)
         if not record["files"]:
             skipped.append(folder.name)
             continue

@@ -53,9 +53,10 @@ impl Attempts {
         self.number == 0
     }
 
-    /// Whether this attempt should forget the longest branch of those before.
-    pub(super) fn starts_afresh(&self) -> bool {
-        self.number.is_multiple_of(8 * ROUND)
+    /// Whether this attempt steers towards the last values. Most steer towards the longest branch,
+    /// which finds more solutions but may cling to a dead end.
+    pub(super) fn wanders(&self) -> bool {
+        self.number / ROUND % 8 < 2
     }
 
     /// The first decision of a probe, which asks for far more than the least improvement: in turn

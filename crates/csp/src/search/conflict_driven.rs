@@ -127,7 +127,11 @@ impl Worker {
             let is_hinted = learner.attempts.follows_hint(self.style);
             if self.style.is_free && (!is_hinted || learner.attempts.is_first()) {
                 learner.activity.bump(&learner.analyser.involved);
-                learner.phases.note_conflict(&engine.state);
+                if learner.attempts.wanders() {
+                    learner.phases.keep_last(&engine.state, ROOT_LEVEL + target);
+                } else {
+                    learner.phases.keep_longest(&engine.state);
+                }
             }
             let clause = || atoms.iter().map(|found| !found.0).collect();
             if let Some(outbox) = learner.outbox.as_mut().filter(|_| atoms.len() <= MAX_SHARED) {
@@ -154,9 +158,6 @@ impl Worker {
     pub(super) fn is_due_at_root(&mut self, engine: &Engine) -> bool {
         let Some(learner) = &mut self.learner else { return false };
         if learner.attempts.advance(self.style, self.statistics.failures) {
-            if learner.attempts.starts_afresh() {
-                learner.phases.release();
-            }
             self.statistics.restarts += 1;
             self.path.steps.truncate(learner.floor);
             return true;

@@ -1,13 +1,14 @@
-//! The values that a free search steers towards: those of the best solution, or else those of the
-//! longest recent branch without a conflict (Biere and Fleury, 2020). That is phase saving, kept from
-//! being undone by every short branch.
+//! The values that a free search steers towards: those of the best solution, or else the last ones,
+//! or those of the longest branch without a conflict (Biere and Fleury, 2020).
+
+use std::ops::Range;
 
 use crate::store::{Atom, State, Test, Var, View};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Phases {
     values: Vec<i64>,
-    /// The entries of the log that `values` come from.
+    /// The entries in the log of the longest recent branch.
     longest: usize,
     /// Whether they are a solution, which only a better one replaces.
     is_solution: bool,
@@ -18,21 +19,27 @@ impl Phases {
         Self { values: vec![0; state.var_count()], ..Self::default() }
     }
 
-    /// Keeps what was known before the conflict's level, if no recent branch got as far.
-    pub(super) fn note_conflict(&mut self, state: &State) {
-        let entries = state.entries();
-        let sound = entries.partition_point(|entry| (entry.level as usize) < state.level());
-        if sound > self.longest && !self.is_solution {
+    /// At a conflict: keeps the values that a jump back to `level` undoes.
+    pub(super) fn keep_last(&mut self, state: &State, level: usize) {
+        self.longest = 0;
+        self.keep(state, entries_up_to(state, level)..state.entries().len());
+    }
+
+    /// At a conflict: keeps the values from before its level, if no recent branch got as far.
+    pub(super) fn keep_longest(&mut self, state: &State) {
+        let sound = entries_up_to(state, state.level() - 1);
+        if sound > self.longest {
             self.longest = sound;
-            for var in entries[..sound].iter().map(|entry| entry.atom.var()) {
-                self.values[var.index()] = nearest(state, var, self.values[var.index()]);
-            }
+            self.keep(state, 0..sound);
         }
     }
 
-    /// Lets a shorter branch take over, so that the search does not cling to a dead end.
-    pub(super) fn release(&mut self) {
-        self.longest = 0;
+    fn keep(&mut self, state: &State, entries: Range<usize>) {
+        if !self.is_solution {
+            for var in state.entries()[entries].iter().map(|entry| entry.atom.var()) {
+                self.values[var.index()] = nearest(state, var, self.values[var.index()]);
+            }
+        }
     }
 
     pub(super) fn note_solution(&mut self, state: &State) {
@@ -52,6 +59,10 @@ impl Phases {
         let (var, wanted) = (decision.var(), self.values[decision.var().index()]);
         if self.is_solution && state.var_contains(var, wanted) { var.is(wanted) } else { decision }
     }
+}
+
+fn entries_up_to(state: &State, level: usize) -> usize {
+    state.entries().partition_point(|entry| entry.level as usize <= level)
 }
 
 /// The value of `var` that is `wanted`, or else the next above it, or else the greatest.
