@@ -176,6 +176,10 @@ impl Worker {
 
     /// Lets the referee switch learning on or off, and returns whether to enter the path again.
     pub(super) fn review(&mut self, engine: &mut Engine) -> bool {
+        if self.interludes.is_some() {
+            self.referee.review_at = self.statistics.failures + 1;
+            return self.take_turns(engine);
+        }
         let was_learning = self.learner.is_some();
         let gathered =
             self.learner.as_ref().map_or_else(Evidence::default, |learner| learner.evidence);
@@ -191,7 +195,10 @@ impl Worker {
             self.set_learning(engine, learns);
             let takes_turns =
                 learns && self.referee.is_convinced && self.style.has_hint && !self.shares;
-            self.interludes = takes_turns.then(|| Box::new(Interludes::new(engine)));
+            if takes_turns {
+                (self.interludes, self.referee.review_at) =
+                    (Some(Box::new(Interludes::new(engine))), 0);
+            }
         }
         // Closed steps would stop the jumps, and are only needed to list each solution once.
         let has_needless_floor =

@@ -53,15 +53,6 @@ impl Worker {
                 {
                     Resume::Enter
                 }
-                Ok(())
-                    if self
-                        .interludes
-                        .as_ref()
-                        .is_some_and(|turns| engine.budget.spent() >= turns.pause_at) =>
-                {
-                    self.take_turns(engine);
-                    Resume::Enter
-                }
                 Ok(()) if self.learner.is_some() && self.is_due_at_root(engine) => Resume::Enter,
                 Ok(()) => match self.choose(engine) {
                     Ok(Some(atom)) => self.decide(engine, atom, spy.as_deref_mut()),

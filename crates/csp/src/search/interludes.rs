@@ -19,7 +19,7 @@ const FAVOUR: u64 = 10;
 #[derive(Clone, Debug)]
 pub(super) struct Interludes {
     /// The work at which the running search pauses.
-    pub pause_at: u64,
+    pause_at: u64,
     /// The work of the current or latest stretch of learning.
     stretch: u64,
     /// The path of the search that is paused, and its learner if it has one.
@@ -41,10 +41,11 @@ impl Interludes {
 }
 
 impl Worker {
-    /// At a fixpoint: pauses one search for the other. That must then enter its path.
-    #[cold]
-    pub(super) fn take_turns(&mut self, engine: &mut Engine) {
-        let Some(turns) = &mut self.interludes else { return };
+    /// At a fixpoint: pauses one search for the other if it is due, and returns whether it was. The
+    /// other must then enter its path.
+    pub(super) fn take_turns(&mut self, engine: &mut Engine) -> bool {
+        let is_due = |turns: &&mut Box<Interludes>| engine.budget.spent() >= turns.pause_at;
+        let Some(turns) = self.interludes.as_mut().filter(is_due) else { return false };
         let allowance = if let Some(learner) = &mut self.learner {
             learner.backtrack(engine, ROOT_LEVEL);
             learner.shelve(engine);
@@ -58,5 +59,6 @@ impl Worker {
         let paused = turns.steps.get_or_insert_with(|| self.path.steps[..self.prefix].to_vec());
         std::mem::swap(&mut self.path.steps, paused);
         std::mem::swap(&mut self.learner, &mut turns.learner);
+        true
     }
 }
