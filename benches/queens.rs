@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use criterion::Criterion;
-use ferz_queens::{InstructionSet, Method, Queens};
+use ferz_queens::{InstructionSet, Job, Method, Queens};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
@@ -14,9 +14,11 @@ fn main() {
         criterion.bench_function(&format!("count 11/{method}"), |bencher| {
             bencher.iter(|| assert_eq!(queens.count().unwrap(), 2680));
         });
-        criterion.bench_function(&format!("list 11/{method}"), |bencher| {
-            bencher.iter(|| assert_eq!(queens.solutions().unwrap().flatten().count(), 2680));
-        });
+        if method.does(Job::List) {
+            criterion.bench_function(&format!("list 11/{method}"), |bencher| {
+                bencher.iter(|| assert_eq!(queens.solutions().unwrap().flatten().count(), 2680));
+            });
+        }
     }
     for set in InstructionSet::available() {
         let queens = queens(15).method(Method::Simd).instruction_set(set);

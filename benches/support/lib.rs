@@ -56,4 +56,6 @@ mod manual {
     mod propagators {}
     #[doc = include_str!("../../docs/queens.md")]
     mod queens {}
+    #[doc = include_str!("../../docs/long-counts.md")]
+    mod long_counts {}
 }

@@ -24,9 +24,17 @@ pub(crate) fn show_during<T>(share_done: impl Fn() -> f64 + Send, job: impl FnOn
             let runs_after = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
             if runs_after(DELAY) {
                 let bar = new_bar().with_elapsed(start.elapsed());
+                // A resumed job has a head start, and a verified one begins again.
+                let mut origin = (Instant::now(), share_done());
                 while runs_after(REDRAW_INTERVAL) {
                     let share = share_done();
-                    bar.set_message(time_left(start.elapsed(), share));
+                    if share < origin.1 {
+                        origin = (Instant::now(), share);
+                    }
+                    bar.set_message(time_left(
+                        origin.0.elapsed(),
+                        (share - origin.1) / (1.0 - origin.1),
+                    ));
                     bar.set_position((share * STEPS as f64) as u64);
                 }
                 bar.finish_and_clear();

@@ -20,7 +20,7 @@ Exit status:
   0  done
   1  there is no solution
   2  bad arguments or input, or the output cannot be written
-  3  stopped by a time limit or a signal before the answer was known";
+  3  stopped by a time limit or a signal before the answer was known, or shards are missing";
 }
 
 impl From<Status> for ExitCode {

@@ -70,7 +70,7 @@ mod linux {
     #[test]
     fn a_signal_stops_a_count_without_a_number() {
         const SIGTERM_BIT: u64 = 1 << 14;
-        let mut child = ferz("queens count 30").stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = ferz("queens count 25").stdout(Stdio::piped()).spawn().unwrap();
         wait_for(&child, "status", |status| {
             let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:\t")).unwrap();
             u64::from_str_radix(caught, 16).unwrap() & SIGTERM_BIT != 0

@@ -78,7 +78,7 @@ fn count() {
 #[test]
 fn time_limits() {
     assert_transcript!([
-        "ferz queens count 30 --time-limit 0.2",
+        "ferz queens count 31 --time-limit 0.2",
         "ferz queens count 30 --unique --time-limit 0",
         "ferz queens solve 64 --solver bitmask --time-limit 0.05",
         "ferz queens solve 4096 --time-limit 0.01",
@@ -113,7 +113,9 @@ fn help() {
         "ferz --help",
         "ferz queens --help",
         "ferz queens solve -h",
-        "ferz queens all -h"
+        "ferz queens all -h",
+        "ferz queens count -h",
+        "ferz queens merge -h"
     ]);
 }
 

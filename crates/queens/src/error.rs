@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{InstructionSet, Job, Method};
+use crate::{CheckpointError, InstructionSet, Job, Method, Shard};
 
 /// Why a job has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -24,6 +24,52 @@ pub enum Error {
         /// The largest n that it accepts for that job.
         limit: usize,
     },
+
+    /// The method does not do the job.
+    #[error("`{method}` is not for {job}: choose from {choices}", choices = able(*job))]
+    #[non_exhaustive]
+    Unsupported {
+        /// The method that refused.
+        method: Method,
+        /// What it was asked to do.
+        job: Job,
+    },
+
+    /// The count would not fit in memory, by an estimate made before it starts.
+    #[error("{}", lack_of_memory(*bytes_per_thread, *threads, *available))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// What each thread would need.
+        bytes_per_thread: u64,
+        /// The threads that would run.
+        threads: usize,
+        /// The bytes that the system has to spare.
+        available: u64,
+    },
+
+    /// A [verified](crate::Queens::verify) count is not the same by both methods. That is a fault
+    /// of the hardware, or of Ferz.
+    #[error("the counts differ: {} by `{}`, but {} by `{}`", .0[0].1, .0[0].0, .0[1].1, .0[1].0)]
+    Mismatch([(Method, u128); 2]),
+
+    /// A checkpoint cannot be used.
+    #[error(transparent)]
+    Checkpoint(#[from] CheckpointError),
+
+    /// The method does not split a count into tasks, which checkpoints and shards need.
+    #[error("`{0}` cannot count with a checkpoint or in shards: choose from simd, join")]
+    NoTasks(Method),
+
+    /// Verifying was asked for with a checkpoint or a shard, which take
+    /// [`Queens::recheck`](crate::Queens::recheck) instead.
+    #[error(
+        "a count with a checkpoint or in shards cannot be verified whole: recheck some of its tasks"
+    )]
+    Unverifiable,
+
+    /// There is no such [`Shard`].
+    #[error("a shard is I/K, with I from 1 to K, and K at most {}", Shard::MAX_COUNT)]
+    InvalidShard,
 
     /// The text is not the name of a [`Method`].
     #[error("unknown method `{0}`: choose from {choices}", choices = list(Method::ALL))]
@@ -52,4 +98,21 @@ pub enum StopReason {
 
 fn list(choices: &[impl ToString]) -> String {
     choices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}
+
+fn able(job: Job) -> String {
+    list(&Method::ALL.iter().filter(|method| method.does(job)).collect::<Vec<_>>())
+}
+
+fn lack_of_memory(bytes_per_thread: u64, threads: usize, available: u64) -> String {
+    let gigabytes = |bytes| bytes as f64 / 1e9;
+    let remedy = match available / bytes_per_thread {
+        0 => "`simd` needs next to none, but is slower".to_owned(),
+        fitting => format!("that is enough for {fitting} of the {threads} threads"),
+    };
+    format!(
+        "the count needs about {:.1} GB of memory a thread, and {:.1} GB is available: {remedy}",
+        gigabytes(bytes_per_thread),
+        gigabytes(available),
+    )
 }

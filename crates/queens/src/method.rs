@@ -3,9 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::Error;
+use crate::{Error, join};
 
-/// A way to search. All give the same counts, and list the same boards in the same order.
+/// A way to search. All give the same counts, and those that list give the same boards in the
+/// same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -21,6 +22,9 @@ pub enum Method {
     /// Counts with the bitmask method on a vector of boards at a time, with symmetry and threads.
     /// It lists with the plain bitmask method, on threads.
     Simd,
+    /// Counts in bulk, without visiting solutions: it splits the board by colour, and pairs up the
+    /// placements on quarters of it with bitsets, with symmetry and threads. It only counts.
+    Join,
 }
 
 /// What a method is asked to do.
@@ -37,7 +41,8 @@ pub enum Job {
 
 impl Method {
     /// Every method, from the plainest to the most specialised.
-    pub const ALL: &[Self] = &[Self::Scan, Self::Flags, Self::Bitmask, Self::Csp, Self::Simd];
+    pub const ALL: &[Self] =
+        &[Self::Scan, Self::Flags, Self::Bitmask, Self::Csp, Self::Simd, Self::Join];
 
     /// The name, as [`FromStr`] reads it.
     pub fn name(self) -> &'static str {
@@ -47,13 +52,21 @@ impl Method {
             Self::Bitmask => "bitmask",
             Self::Csp => "csp",
             Self::Simd => "simd",
+            Self::Join => "join",
         }
     }
 
-    /// The largest n that the method accepts for `job`. The time that a search takes grows
+    /// Whether the method does `job` at all.
+    pub fn does(self, job: Job) -> bool {
+        self != Self::Join || job == Job::Count
+    }
+
+    /// The largest n that the method accepts for a `job` that it does. The time of a search grows
     /// exponentially, so this is no promise of an early answer.
     pub fn max_size(self, job: Job) -> usize {
         match job {
+            Job::Count if self == Self::Join => join::MAX_SIZE,
+            _ if !self.does(job) => 0,
             Job::Count => 32,
             Job::Solve if self == Self::Csp => 4096,
             Job::Solve | Job::List => 64,
@@ -65,6 +78,8 @@ impl Method {
             // Compiling a model takes longer than a small search, and far less than a large one.
             Job::Solve if size < 16 => Self::Bitmask,
             Job::Solve => Self::Csp,
+            // Listing quarters pays on all but small boards.
+            Job::Count if (16..=join::MAX_SIZE).contains(&size) => Self::Join,
             Job::List | Job::Count => Self::Simd,
         }
     }

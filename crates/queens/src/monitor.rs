@@ -1,10 +1,12 @@
 //! Watching and cancelling a job from outside.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use ferz_csp::Cancel;
+
+use crate::Method;
 
 /// Watches a job, during it or afterwards, and can cancel it. Clones share one state.
 ///
@@ -31,6 +33,7 @@ struct State {
     failures: AtomicU64,
     /// The bits of an `f64`. Those of non-negative numbers are ordered as the numbers are.
     progress: AtomicU64,
+    method: Mutex<Option<Method>>,
 }
 
 /// Work that a search has done and not yet reported.
@@ -56,7 +59,13 @@ impl Monitor {
         f64::from_bits(self.0.progress.load(Relaxed))
     }
 
-    /// The nodes of the search tree visited so far. The number may change between releases.
+    /// The method of the latest job. That of a resumed count is its checkpoint's.
+    pub fn method(&self) -> Option<Method> {
+        *self.0.method.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The nodes of the search tree visited so far, or for [`Method::Join`], which has no tree, its
+    /// tests of 512 pairs. The number may change between releases.
     pub fn nodes(&self) -> u64 {
         self.0.nodes.load(Relaxed)
     }
@@ -82,6 +91,14 @@ impl Monitor {
     /// Progress never falls, in whatever order threads report it.
     pub(crate) fn raise_progress(&self, share: f64) {
         self.0.progress.fetch_max(share.to_bits(), Relaxed);
+    }
+
+    pub(crate) fn set_method(&self, method: Method) {
+        *self.0.method.lock().unwrap_or_else(PoisonError::into_inner) = Some(method);
+    }
+
+    pub(crate) fn restart_progress(&self) {
+        self.0.progress.store(0, Relaxed);
     }
 
     pub(crate) fn reset(&self) {

@@ -1,5 +1,8 @@
 //! What every method is given: the board's size, the resources and the limits of one job.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use fearless_simd::Level;
@@ -15,18 +18,39 @@ pub(crate) struct Run {
     pub(crate) level: Level,
     pub(crate) deadline: Option<Instant>,
     pub(crate) monitor: Monitor,
+    /// Whether one thread has failed. Unlike the monitor's flag, it ends with the job.
+    pub(crate) is_abandoned: Arc<AtomicBool>,
 }
 
 impl Run {
+    /// A job on one thread that nothing stops.
+    #[cfg(test)]
+    pub(crate) fn unlimited(cap: Option<crate::InstructionSet>) -> Self {
+        let level = crate::InstructionSet::widest_level(cap);
+        Self {
+            size: 0,
+            threads: 1,
+            level,
+            deadline: None,
+            monitor: Monitor::new(),
+            is_abandoned: Arc::default(),
+        }
+    }
+
     /// Fails if the search must stop. It reads the clock, so keep it out of inner loops.
     pub(crate) fn check(&self) -> Result<(), StopReason> {
-        if self.monitor.is_cancelled() {
+        if self.monitor.is_cancelled() || self.is_abandoned.load(Relaxed) {
             Err(StopReason::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(StopReason::TimeLimit)
         } else {
             Ok(())
         }
+    }
+
+    /// Stops the job's other threads.
+    pub(crate) fn abandon(&self) {
+        self.is_abandoned.store(true, Relaxed);
     }
 
     /// Moves `effort` to the monitor.

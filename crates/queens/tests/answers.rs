@@ -29,6 +29,10 @@ fn threads(count: usize) -> NonZeroUsize {
     NonZeroUsize::new(count).unwrap()
 }
 
+fn listers() -> impl Iterator<Item = Method> {
+    Method::ALL.iter().copied().filter(|method| method.does(Job::List))
+}
+
 fn list(queens: &Queens) -> Vec<Board> {
     queens.solutions().unwrap().collect::<Result<_, _>>().unwrap()
 }
@@ -65,9 +69,25 @@ fn every_instruction_set_gives_the_published_counts() {
     assert_eq!(InstructionSet::available().last(), Some(InstructionSet::Portable));
     for set in InstructionSet::available() {
         for (size, &expected) in ALL.iter().enumerate() {
-            let queens = Queens::new(size).method(Method::Simd).instruction_set(set);
-            assert_eq!(queens.count().unwrap(), expected, "{set}, n = {size}");
+            for method in [Method::Simd, Method::Join] {
+                let queens = Queens::new(size).method(method).instruction_set(set);
+                assert_eq!(queens.count().unwrap(), expected, "{method}, {set}, n = {size}");
+            }
         }
+    }
+}
+
+/// Here groups outgrow a lane, and the count outgrows 26 bits.
+#[test]
+fn join_counts_seventeen_queens() {
+    assert_eq!(Queens::new(17).method_for(Job::Count), Method::Join);
+    assert_eq!(Queens::new(17).count().unwrap(), 95_815_104);
+}
+
+#[test]
+fn every_method_can_be_verified() {
+    for &method in Method::ALL {
+        assert_eq!(Queens::new(9).method(method).verify().count_unique().unwrap(), UNIQUE[9]);
     }
 }
 
@@ -85,7 +105,7 @@ fn every_method_lists_every_solution_in_order() {
         assert_eq!(expected.len() as u128, count);
         assert!(expected.is_sorted_by(|a, b| a < b));
         expected.iter().for_each(|board| assert_solves(board, size));
-        for &method in Method::ALL {
+        for method in listers() {
             assert_eq!(list(&Queens::new(size).method(method)), expected, "{method}, n = {size}");
         }
     }
@@ -93,7 +113,7 @@ fn every_method_lists_every_solution_in_order() {
 
 #[test]
 fn lists_begin_with_the_published_first_solutions() {
-    for &method in Method::ALL {
+    for method in listers() {
         for first in FIRST {
             assert_first(&Queens::new(first.len()).method(method), first);
         }
@@ -103,7 +123,7 @@ fn lists_begin_with_the_published_first_solutions() {
 
 #[test]
 fn every_method_solves_what_can_be_solved() {
-    for &method in Method::ALL {
+    for method in listers() {
         for (size, &count) in ALL.iter().enumerate() {
             let solution = Queens::new(size).method(method).solve().unwrap();
             assert_eq!(solution.is_some(), count > 0, "{method}, n = {size}");

@@ -27,9 +27,15 @@ fn assert_stopped(outcome: &Result<(), Error>, expected: StopReason) {
 #[test]
 fn word_edges_are_searched_or_refused() {
     for &method in Method::ALL {
-        for job in [Job::List, Job::Count] {
-            for size in [22, 31, 32, 33, 64, 65, usize::MAX] {
-                let outcome = attempt(&Queens::new(size).method(method).time_limit(MOMENT), job);
+        for job in [Job::List, Job::Count].into_iter().filter(|&job| method.does(job)) {
+            for size in [22, 27, 31, 32, 33, 64, 65, usize::MAX] {
+                let outcome = attempt(
+                    &Queens::new(size)
+                        .threads(NonZeroUsize::new(2).unwrap())
+                        .method(method)
+                        .time_limit(MOMENT),
+                    job,
+                );
                 if size <= method.max_size(job) {
                     assert_stopped(&outcome, StopReason::TimeLimit);
                 } else {
@@ -60,9 +66,12 @@ fn csp_accepts_its_largest_board_and_no_larger() {
 #[test]
 fn a_search_under_way_can_be_cancelled() {
     for &method in Method::ALL {
-        for job in [Job::List, Job::Count] {
+        for job in [Job::List, Job::Count].into_iter().filter(|&job| method.does(job)) {
             let monitor = Monitor::new();
-            let queens = Queens::new(32).method(method).monitor(&monitor);
+            let queens = Queens::new(method.max_size(job).min(32) - 4)
+                .threads(NonZeroUsize::new(2).unwrap())
+                .method(method)
+                .monitor(&monitor);
             let search = thread::spawn(move || attempt(&queens, job));
             thread::sleep(MOMENT);
             monitor.cancel();
@@ -85,7 +94,7 @@ fn a_vector_task_is_interrupted_midway() {
 
 #[test]
 fn a_stopped_list_says_so_once_and_ends() {
-    for &method in Method::ALL {
+    for &method in Method::ALL.iter().filter(|method| method.does(Job::List)) {
         let monitor = Monitor::new();
         let mut solutions = Queens::new(14).method(method).monitor(&monitor).solutions().unwrap();
         assert!(solutions.next().unwrap().is_ok());
@@ -107,9 +116,16 @@ fn a_time_limit_beyond_the_clock_is_no_limit() {
 }
 
 #[test]
+fn a_count_that_would_not_fit_in_memory_is_refused() {
+    let queens =
+        Queens::new(30).threads(NonZeroUsize::new(100_000).unwrap()).time_limit(100 * MOMENT);
+    assert!(matches!(queens.count(), Err(Error::OutOfMemory { threads: 100_000, .. })));
+}
+
+#[test]
 fn refusals_name_the_cause() {
     let too_large = Queens::new(33).count().unwrap_err();
     insta::assert_snapshot!(too_large, @"n is too large: for counting, `simd` accepts n up to 32");
     let unknown = "fast".parse::<Method>().unwrap_err();
-    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, csp, simd");
+    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, csp, simd, join");
 }

@@ -1,10 +1,11 @@
 //! The arguments of `ferz queens`.
 
 use std::num::NonZeroU64;
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use ferz_queens::{Job, Method, Monitor, Queens};
+use ferz_queens::{Job, Method, Monitor, Queens, Shard};
 
 use super::render::Format;
 use crate::arguments::SearchFlags;
@@ -44,10 +45,43 @@ pub(crate) enum Command {
         #[command(flatten)]
         problem: Problem,
 
-        /// Count the rotations and reflections of a board as one
-        #[arg(long)]
-        unique: bool,
+        #[command(flatten)]
+        counting: Counting,
     },
+
+    /// Print the total of a count's checkpoint files, or name the shards that are missing
+    #[command(after_help = Status::HELP)]
+    Merge {
+        /// Checkpoints of one count, in any order; a task that several have counts once
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+
+        /// Count K random tasks again on the portable build, and compare them with the record
+        #[arg(long, value_name = "K", value_parser = parse_limit, allow_negative_numbers = true)]
+        recheck: Option<NonZeroU64>,
+
+        #[command(flatten)]
+        flags: SearchFlags,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Counting {
+    /// Count the rotations and reflections of a board as one
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard"])]
+    pub(super) unique: bool,
+
+    /// Count again by an independent method, and compare
+    #[arg(long, conflicts_with_all = ["checkpoint", "shard"])]
+    pub(super) verify: bool,
+
+    /// Record finished tasks in FILE, and resume from those that it has
+    #[arg(long, value_name = "FILE", value_parser = parse_checkpoint)]
+    pub(super) checkpoint: Option<PathBuf>,
+
+    /// Count only share I of K, with I from 1; `merge` adds up the shares' checkpoints
+    #[arg(long, value_name = "I/K", allow_hyphen_values = true)]
+    pub(super) shard: Option<Shard>,
 }
 
 #[derive(Args)]
@@ -68,7 +102,10 @@ pub(crate) struct Problem {
 impl Problem {
     pub(super) fn queens(&self, job: Job, monitor: &Monitor) -> Result<Queens, Failure> {
         let Ok(size) = self.size.parse() else {
-            let method = self.sized(usize::MAX).method_for(job);
+            let method = self
+                .solver
+                .filter(|method| method.does(job))
+                .unwrap_or_else(|| Queens::new(usize::MAX).method_for(job));
             return Err(Failure::Error(format!(
                 "invalid size `{}`: for {job}, `{method}` accepts a whole number from 0 to {}",
                 self.size,
@@ -79,17 +116,20 @@ impl Problem {
     }
 
     fn sized(&self, size: usize) -> Queens {
-        let mut queens = Queens::new(size);
-        if let Some(method) = self.solver {
-            queens = queens.method(method);
-        }
-        if let Some(threads) = self.flags.threads {
-            queens = queens.threads(threads);
-        }
-        if let Some(limit) = self.flags.time_limit {
-            queens = queens.time_limit(limit);
-        }
-        queens
+        self.solver.into_iter().fold(within(&self.flags, size), Queens::method)
+    }
+}
+
+/// A problem with the threads and the time that `flags` allow.
+pub(super) fn within(flags: &SearchFlags, size: usize) -> Queens {
+    let queens = flags.threads.into_iter().fold(Queens::new(size), Queens::threads);
+    flags.time_limit.into_iter().fold(queens, Queens::time_limit)
+}
+
+fn parse_checkpoint(text: &str) -> Result<PathBuf, &'static str> {
+    match text {
+        "" | "-" => Err("a checkpoint is read and written, so it must be a file"),
+        path => Ok(path.into()),
     }
 }
 
@@ -104,7 +144,7 @@ fn parse_limit(text: &str) -> Result<NonZeroU64, String> {
 
 fn help(job: Job) -> String {
     let limit = |method: &Method| format!("{method} {}", method.max_size(job));
-    let limits: Vec<_> = Method::ALL.iter().map(limit).collect();
+    let limits: Vec<_> = Method::ALL.iter().filter(|method| method.does(job)).map(limit).collect();
     let largest = Method::ALL.iter().map(|method| method.max_size(job)).max().unwrap_or(0);
     let drawing = match job {
         Job::Count => String::new(),

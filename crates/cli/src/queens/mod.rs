@@ -1,9 +1,9 @@
 //! `ferz queens`.
 
 mod arguments;
+mod count;
 mod render;
 
-use std::io::Write;
 use std::num::NonZeroU64;
 use std::time::Instant;
 
@@ -12,32 +12,38 @@ use ferz_queens::{Error, Job, Monitor, Queens};
 use render::Format;
 
 use crate::output::{Output, note};
+use crate::signals;
 use crate::status::{Failure, Status};
-use crate::{progress, signals};
 
 impl Command {
     pub(crate) fn run(self, output: &mut Output) -> Result<Status, Failure> {
-        let (job, problem) = match &self {
-            Self::Solve { problem, .. } => (Job::Solve, problem),
-            Self::All { problem, .. } => (Job::List, problem),
-            Self::Count { problem, .. } => (Job::Count, problem),
-        };
         let monitor = Monitor::new();
-        let queens = problem.queens(job, &monitor)?;
         let interrupted = monitor.clone();
         signals::on_interrupt(move || interrupted.cancel())?;
 
         let start = Instant::now();
-        let outcome = match self {
-            Self::Solve { format, .. } => solve(&queens, format, output),
-            Self::All { limit, format, .. } => all(&queens, limit, format, output),
-            Self::Count { unique, .. } => count(&queens, unique, &monitor, output),
+        let (flags, outcome) = match &self {
+            Self::Solve { problem, format } => {
+                (&problem.flags, solve(&problem.queens(Job::Solve, &monitor)?, *format, output))
+            }
+            Self::All { problem, limit, format } => (
+                &problem.flags,
+                all(&problem.queens(Job::List, &monitor)?, *limit, *format, output),
+            ),
+            Self::Count { problem, counting } => (
+                &problem.flags,
+                count::count(problem.queens(Job::Count, &monitor)?, counting, &monitor, output),
+            ),
+            Self::Merge { files, recheck, flags } => {
+                (flags, count::merge(files, *recheck, flags, &monitor, output))
+            }
         };
-        if problem.flags.stats && matches!(outcome, Ok(_) | Err(Failure::Stopped(_))) {
+        if let Some(method) = monitor.method().filter(|_| flags.stats)
+            && matches!(outcome, Ok(_) | Err(Failure::Stopped(_)))
+        {
             output.flush()?;
             note(format_args!(
-                "solver: {}\nnodes: {}\nfailures: {}\ntime: {:.3} s",
-                queens.method_for(job),
+                "solver: {method}\nnodes: {}\nfailures: {}\ntime: {:.3} s",
                 monitor.nodes(),
                 monitor.failures(),
                 start.elapsed().as_secs_f64(),
@@ -82,21 +88,6 @@ fn all(
     }
     outcome.map_err(|error| failure(error, &format!("the list is partial ({printed} printed)")))?;
     Ok(if printed == 0 { no_solution() } else { Status::Done })
-}
-
-fn count(
-    queens: &Queens,
-    unique: bool,
-    monitor: &Monitor,
-    output: &mut Output,
-) -> Result<Status, Failure> {
-    let job = || if unique { queens.count_unique() } else { queens.count() };
-    let count = progress::show_during(|| monitor.progress(), job).map_err(|error| {
-        let percent = 100.0 * monitor.progress();
-        failure(error, &format!("the count is partial, about {percent:.1}% done"))
-    })?;
-    output.print(|out| writeln!(out, "{count}"))?;
-    Ok(Status::Done)
 }
 
 fn no_solution() -> Status {

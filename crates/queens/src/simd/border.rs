@@ -24,8 +24,11 @@ impl Border {
             .map(|border| (border, border.class_size()))
             .collect();
         // Neighbours cost alike. Scattered, any run of tasks is a fair sample of the whole, which
-        // keeps the estimate of the time left steady.
-        classes.sort_unstable_by_key(|(border, _)| border.scattered_rank());
+        // keeps the estimate of the time left steady. Checkpoints rely on this order, so it is that of
+        // the classes, whichever member is searched.
+        classes.sort_by_cached_key(|(border, _)| {
+            border.images().map(Self::scattered_rank).into_iter().min()
+        });
         classes
     }
 

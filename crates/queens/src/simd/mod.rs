@@ -11,30 +11,34 @@ mod stack;
 use border::Border;
 use kernel::Kernel;
 
-use crate::StopReason;
 use crate::run::Run;
-use crate::tasks::{self, Tasks};
+use crate::tasks::{Counter, Tasks};
 
-pub(crate) fn count(run: &Run) -> Result<u128, StopReason> {
-    if run.size < 2 {
-        // Too small to have four sides.
-        return Kernel::default().count(&vec![1; run.size], run);
-    }
-    tasks::sum(&BorderClasses(Border::classes(run.size)), run)
+/// For each task, a border and the size of its class. A board too small for four sides has one
+/// task, without a border.
+pub(crate) struct BorderClasses {
+    size: usize,
+    classes: Vec<(Border, u8)>,
 }
 
-/// A border of each class, and the size of the class.
-struct BorderClasses(Vec<(Border, u8)>);
+impl BorderClasses {
+    pub(crate) fn new(size: usize) -> Self {
+        Self { size, classes: if size < 2 { Vec::new() } else { Border::classes(size) } }
+    }
+}
 
 impl Tasks for BorderClasses {
-    type Scratch = Kernel;
-
     fn len(&self) -> usize {
-        self.0.len()
+        if self.size < 2 { 1 } else { self.classes.len() }
     }
 
-    fn count(&self, task: usize, kernel: &mut Kernel, run: &Run) -> Result<u128, StopReason> {
-        let (border, class_size) = self.0[task];
-        Ok(u128::from(class_size) * kernel.count(&border.allowed_squares(), run)?)
+    fn counter<'a>(&'a self, run: &'a Run) -> Counter<'a> {
+        let mut kernel = Kernel::default();
+        Box::new(move |task| match self.classes.get(task) {
+            Some(&(border, class_size)) => {
+                Ok(u128::from(class_size) * kernel.count(&border.allowed_squares(), run)?)
+            }
+            None => kernel.count(&vec![1; self.size], run),
+        })
     }
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::{InstructionSet, Monitor};
+use crate::InstructionSet;
 
 fn brute_force(allowed: &[u32], placed: &mut Vec<usize>) -> u128 {
     let row = placed.len();
@@ -28,7 +28,11 @@ fn check_every_instruction_set(allowed: &[u32]) -> u128 {
     let expected = brute_force(allowed, &mut Vec::new());
     let mut kernel = Kernel::default();
     for set in InstructionSet::available() {
-        assert_eq!(kernel.count(allowed, &run_with(set)), Ok(expected), "{set} on {allowed:x?}");
+        assert_eq!(
+            kernel.count(allowed, &Run::unlimited(Some(set))),
+            Ok(expected),
+            "{set} on {allowed:x?}"
+        );
     }
     expected
 }
@@ -93,12 +97,7 @@ fn wide_lanes_count_a_whole_board() {
         fn count_wide<S: Simd>(simd: S, board: &OpenRows, run: &Run) -> Option<u128> {
             search::<S, S::u32s>(simd, &mut Vec::new(), board, run).ok()
         }
-        let run = run_with(set);
+        let run = Run::unlimited(Some(set));
         assert_eq!(dispatch!(run.level, simd => count_wide(simd, &board, &run)), Some(73_712));
     }
-}
-
-fn run_with(set: InstructionSet) -> Run {
-    let level = InstructionSet::widest_level(Some(set));
-    Run { size: 0, threads: 1, level, deadline: None, monitor: Monitor::new() }
 }

@@ -1,0 +1,140 @@
+//! `ferz queens count` and `ferz queens merge`.
+
+use std::io::Write;
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use ferz_queens::{CheckpointError, Error, Monitor, Queens, Shard, Tally};
+
+use super::arguments::{Counting, within};
+use super::failure;
+use crate::arguments::SearchFlags;
+use crate::output::{Output, note};
+use crate::status::{Failure, Status};
+use crate::{input, progress};
+
+pub(super) fn count(
+    mut queens: Queens,
+    flags: &Counting,
+    monitor: &Monitor,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    if flags.verify {
+        queens = queens.verify();
+    }
+    if let Some(path) = &flags.checkpoint {
+        queens = queens.checkpoint(path);
+    }
+    let explain = |error| {
+        let subject =
+            flags.shard.map_or_else(|| "the count".to_owned(), |shard| format!("shard {shard}"));
+        let how_far =
+            format!("{subject} is partial, about {:.1}% done", 100.0 * monitor.progress());
+        match (error, &flags.checkpoint) {
+            (Error::Checkpoint(cause), Some(path)) => refusal(path, &cause),
+            (error, Some(_)) => failure(error, &format!("{how_far}; the same command resumes it")),
+            (error, None) => failure(error, &how_far),
+        }
+    };
+    let share_done = || monitor.progress();
+    if let Some(shard) = flags.shard {
+        let tally =
+            progress::show_during(share_done, || queens.count_shard(shard)).map_err(explain)?;
+        return match tally.total().filter(|_| shard == Shard::WHOLE) {
+            Some(total) => print(total, output),
+            None => {
+                note(format_args!(
+                    "shard {shard} is finished: {} of the {} tasks, with a subtotal of {}",
+                    tally.finished(),
+                    tally.tasks(),
+                    tally.subtotal()
+                ));
+                Ok(Status::Done)
+            }
+        };
+    }
+    let job = || if flags.unique { queens.count_unique() } else { queens.count() };
+    let total = progress::show_during(share_done, job).map_err(explain)?;
+    if flags.verify {
+        note("verified: two independent methods agree");
+    }
+    print(total, output)
+}
+
+pub(super) fn merge(
+    paths: &[PathBuf],
+    sample: Option<NonZeroU64>,
+    flags: &SearchFlags,
+    monitor: &Monitor,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    let tally = read_all(paths)?;
+    if let Some(sample) = sample {
+        let queens = within(flags, tally.size()).monitor(monitor);
+        recheck(&queens, &tally, sample.get().try_into().unwrap_or(usize::MAX), monitor)?;
+    }
+    let Some(total) = tally.total() else {
+        let (finished, tasks, missing) =
+            (tally.finished(), tally.tasks(), name(&tally.missing_shards()));
+        return Err(Failure::Stopped(format!(
+            "the count is partial, with {finished} of {tasks} tasks; {missing}"
+        )));
+    };
+    print(total, output)
+}
+
+/// The sum of the checkpoints, of which there is at least one.
+fn read_all(paths: &[PathBuf]) -> Result<Tally, Failure> {
+    let read = |path: &PathBuf| {
+        Tally::read(&input::read(path)?[..]).map_err(|cause| refusal(path, &cause))
+    };
+    paths[1..].iter().try_fold(read(&paths[0])?, |mut sum, path| {
+        sum.merge(&read(path)?).map_err(|cause| refusal(path, &cause))?;
+        Ok(sum)
+    })
+}
+
+fn recheck(
+    queens: &Queens,
+    tally: &Tally,
+    sample: usize,
+    monitor: &Monitor,
+) -> Result<(), Failure> {
+    let rechecked = progress::show_during(|| monitor.progress(), || queens.recheck(tally, sample));
+    let rechecked = rechecked.map_err(|error| match error {
+        Error::Checkpoint(cause) => {
+            Failure::Error(format!("the recheck differs from the record: {cause}"))
+        }
+        error => failure(
+            error,
+            &format!("the recheck is partial, about {:.1}% done", 100.0 * monitor.progress()),
+        ),
+    })?;
+    note(format_args!("rechecked {rechecked} of {} recorded tasks: all agree", tally.finished()));
+    Ok(())
+}
+
+fn print(total: u128, output: &mut Output) -> Result<Status, Failure> {
+    output.print(|out| writeln!(out, "{total}"))?;
+    Ok(Status::Done)
+}
+
+fn refusal(path: &Path, cause: &CheckpointError) -> Failure {
+    Failure::Error(format!("checkpoint {}: {cause}", input::name(path)))
+}
+
+/// Lists missing shards as `--array` of Slurm takes them.
+fn name(missing: &[Shard]) -> String {
+    let runs = missing.chunk_by(|a, b| a.index() + 1 == b.index()).map(|run| match run {
+        [first, .., last] => format!("{}-{}", first.index() + 1, last.index() + 1),
+        _ => (run[0].index() + 1).to_string(),
+    });
+    match missing {
+        [] | [Shard::WHOLE] => "resume it with `ferz queens count --checkpoint`".to_owned(),
+        [first, ..] => format!(
+            "missing or unfinished shards of {}: {}",
+            first.count(),
+            runs.collect::<Vec<_>>().join(",")
+        ),
+    }
+}
