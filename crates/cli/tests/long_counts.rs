@@ -114,6 +114,8 @@ fn shards_and_merges() {
         "ferz queens merge a other",
         "ferz queens merge a absent",
         ": > empty; ferz queens merge empty",
+        "ferz queens merge empty a b",
+        "ferz queens merge a b --recheck 5 --time-limit 0",
         "ferz queens count 12 --checkpoint d --solver bitmask",
         "ferz queens count 12 --checkpoint d --verify",
         "ferz queens count 12 --shard 1/2 --unique",

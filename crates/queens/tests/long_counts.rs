@@ -130,7 +130,12 @@ fn a_file_cut_at_any_byte_resumes_and_loses_no_whole_record() {
                 (352, whole.clone()),
                 "{len} bytes"
             ),
-            Err(_) => assert!(filler > 0 && !cut.contains('\n'), "{len} bytes"),
+            Err(_) => assert!(
+                !cut.contains('\n')
+                    && (filler > 0 || len < 22)
+                    && fs::read_to_string(&file).unwrap() == cut,
+                "{len} bytes"
+            ),
         }
     }
 }
@@ -176,7 +181,7 @@ fn refusals_name_the_cause_and_leave_the_file() {
         refusal(9, &whole),
         refusal(13, SAMPLES[3].0),
         refusal(8, "My thesis\n"),
-        refusal(8, "notes"),
+        refusal(8, "ferz"),
         refusal(8, whole.replace("checkpoint 1", "checkpoint 2")),
         refusal(8, resealed("rows-1", "rows-2")),
         refusal(8, resealed("tasks=", "tasks=1")),

@@ -69,29 +69,36 @@ pub(super) fn merge(
     output: &mut Output,
 ) -> Result<Status, Failure> {
     let tally = read_all(paths)?;
-    if let Some(sample) = sample {
+    let rechecked = sample.map_or(Ok(()), |sample| {
         let queens = within(flags, tally.size()).monitor(monitor);
-        recheck(&queens, &tally, sample.get().try_into().unwrap_or(usize::MAX), monitor)?;
+        recheck(&queens, &tally, sample.get().try_into().unwrap_or(usize::MAX), monitor)
+    });
+    match (tally.total(), rechecked) {
+        (None, Ok(()) | Err(Failure::Stopped(_))) => Err(Failure::Stopped(format!(
+            "the count is partial, with {} of {} tasks; {}",
+            tally.finished(),
+            tally.tasks(),
+            name(&tally.missing_shards()),
+        ))),
+        (_, Err(failure)) => Err(failure),
+        (Some(total), Ok(())) => print(total, output),
     }
-    let Some(total) = tally.total() else {
-        let (finished, tasks, missing) =
-            (tally.finished(), tally.tasks(), name(&tally.missing_shards()));
-        return Err(Failure::Stopped(format!(
-            "the count is partial, with {finished} of {tasks} tasks; {missing}"
-        )));
-    };
-    print(total, output)
 }
 
-/// The sum of the checkpoints, of which there is at least one.
+/// The sum of the checkpoints. One that its count never got to write is only a missing shard.
 fn read_all(paths: &[PathBuf]) -> Result<Tally, Failure> {
-    let read = |path: &PathBuf| {
-        Tally::read(&input::read(path)?[..]).map_err(|cause| refusal(path, &cause))
-    };
-    paths[1..].iter().try_fold(read(&paths[0])?, |mut sum, path| {
-        sum.merge(&read(path)?).map_err(|cause| refusal(path, &cause))?;
-        Ok(sum)
-    })
+    let mut sum: Option<Tally> = None;
+    for path in paths {
+        match (Tally::read(&input::read(path)?[..]), &mut sum) {
+            (Ok(tally), None) => sum = Some(tally),
+            (Ok(tally), Some(sum)) => sum.merge(&tally).map_err(|cause| refusal(path, &cause))?,
+            (Err(cause @ CheckpointError::Empty), _) if paths.len() > 1 => {
+                note(format_args!("warning: checkpoint {}: {cause}", input::name(path)));
+            }
+            (Err(cause), _) => return Err(refusal(path, &cause)),
+        }
+    }
+    sum.ok_or_else(|| Failure::Error("every checkpoint is empty".to_owned()))
 }
 
 fn recheck(

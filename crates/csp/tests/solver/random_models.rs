@@ -278,7 +278,7 @@ fn random_models_pass_the_harness() -> Result<(), ferz_csp::testing::Failure> {
         let meanings = generate(&Model::new().int_vars(6, 0..4));
         ferz_csp::testing::Harness::new([0..4, 0..4, 0..3, 0..3, 0..2, -1..2]).seed(seed).check(
             |model, vars| {
-                generate(vars).into_iter().for_each(|(constraint, _)| model.post(constraint))
+                generate(vars).into_iter().for_each(|(constraint, _)| model.post(constraint));
             },
             |values| meanings.iter().all(|(_, holds)| holds(values)),
         )

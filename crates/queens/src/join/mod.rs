@@ -8,14 +8,16 @@ mod bitsets;
 mod columns;
 mod kernel;
 mod lines;
+mod plan;
 mod probes;
 mod quarter;
 mod room;
 mod split;
 mod term;
 
+use plan::Plan;
 use split::Split;
-use term::{Half, Plan, Workspace};
+use term::{Half, Workspace};
 
 use crate::StopReason;
 use crate::run::Run;
@@ -49,7 +51,7 @@ struct Scratch {
 impl Terms {
     pub(crate) fn new(size: usize) -> Self {
         let split = Split::new(size);
-        let plans = split.layers.iter().map(|layer| Plan::new(size, layer.clone())).collect();
+        let plans = split.layers.iter().map(|layer| Plan::new(size, layer)).collect();
         Self { split, plans }
     }
 }

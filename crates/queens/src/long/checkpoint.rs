@@ -33,15 +33,17 @@ impl Checkpoint {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(CheckpointError::Foreign);
         }
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => return Err(CheckpointError::InUse),
-            // Some cluster file systems have no locks. Checksums still keep the total right.
-            Err(TryLockError::Error(error)) if error.kind() != io::ErrorKind::Unsupported => {
-                return Err(error.into());
-            }
-            _ => {}
+        // On Windows, a file that is open for appending cannot be cut.
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .append(cfg!(unix))
+            .create(true)
+            .truncate(false)
+            .open(path)?;
+        // Some cluster file systems have no locks. Appending whole lines keeps two writers apart there.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            return Err(CheckpointError::InUse);
         }
         let Contents { header, tally, ending } = match format::read(BufReader::new(&file)) {
             Err(CheckpointError::Empty) => begin(&file, path, wanted)?,

@@ -1,6 +1,7 @@
 //! The text of a checkpoint, which `docs/long-counts.md` specifies.
 
 use std::io::{BufRead, Read};
+use std::sync::{Mutex, PoisonError};
 
 use super::{CheckpointError, Shard, Tally};
 use crate::{Error, Job, Method, tasks};
@@ -30,7 +31,17 @@ pub(super) struct Header {
 
 impl Header {
     pub(super) fn new(size: usize, method: Method, shard: Shard) -> Result<Self, Error> {
-        let tasks = tasks::of(method, size).ok_or(Error::NoTasks(method))?.len();
+        // Making a large split takes a while, and a merge reads thousands of equal headers.
+        static COUNTED: Mutex<Vec<((Method, usize), usize)>> = Mutex::new(Vec::new());
+        let mut counted = COUNTED.lock().unwrap_or_else(PoisonError::into_inner);
+        let tasks = match counted.iter().find(|known| known.0 == (method, size)) {
+            Some(known) => known.1,
+            None => {
+                let tasks = tasks::of(method, size).ok_or(Error::NoTasks(method))?.len();
+                counted.push(((method, size), tasks));
+                tasks
+            }
+        };
         Ok(Self { size, method, tasks, shard })
     }
 
@@ -56,8 +67,7 @@ impl Header {
         let damaged = |cause| CheckpointError::Damaged { line: line.number, cause };
         let fields: Vec<_> = line.text.split(' ').collect();
         let is_sealed = unsealed(0, &line.text).is_some();
-        let begins_well =
-            (fields[0] == MAGIC && fields.len() <= HEADER_FIELDS) || MAGIC.starts_with(&line.text);
+        let begins_well = fields[0] == MAGIC && fields.len() <= HEADER_FIELDS;
         let is_cut_short = begins_well && !line.is_whole && !is_sealed;
         match fields[..] {
             [MAGIC, version, ..] if version.parse::<u64>().is_ok_and(|version| version > 1) => {
