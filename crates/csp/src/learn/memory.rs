@@ -5,11 +5,11 @@ use crate::store::{Atom, Outcome};
 
 /// The number of clauses at which to forget half, at first and at most.
 const FIRST_LIMIT: usize = 4000;
-const LAST_LIMIT: usize = 60_000;
+const LAST_LIMIT: usize = 20_000;
 const LIMIT_STEP: usize = 400;
 
 /// The number of literals in all the clauses at which to forget half.
-const MAX_LITERALS: usize = 1 << 22;
+const MAX_LITERALS: usize = 1 << 21;
 
 /// A clause over so few levels is worth more than one that was used more recently.
 const TIGHT_GLUE: u32 = 3;

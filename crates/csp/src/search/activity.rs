@@ -5,7 +5,7 @@ use crate::store::{Atom, AtomMap, State, Test};
 const DECAY: f64 = 0.95;
 
 /// With more atoms of integers, the less active half is dropped.
-const MAX_ATOMS: usize = 1 << 18;
+const MAX_ATOMS: usize = 1 << 15;
 
 const ABSENT: u32 = u32::MAX;
 
