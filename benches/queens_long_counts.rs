@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::process::Command;
 use std::time::Duration;
 
-use ferz_queens::{Error, InstructionSet, Method, Queens, Shard};
+use ferz_queens::{Error, InstructionSet, Method, Queens, Shard, Tally};
 use ferz_workspace::{build_baseline, number_argument, peak_megabytes, run, time};
 
 /// OEIS A000170, from n = 14.
@@ -39,13 +39,29 @@ fn checked_time(size: usize, queens: &Queens) -> Result<Duration, Error> {
     Ok(elapsed)
 }
 
+/// Reads the number of tasks from the checkpoint of a count that has barely begun.
+fn task_count(size: usize) -> Result<usize, Error> {
+    let path = std::env::temp_dir().join(format!("ferz-bench-{}", std::process::id()));
+    let _stopped = join(size, 1).checkpoint(&path).time_limit(Duration::from_millis(100)).count();
+    let text = std::fs::read(&path).expect("the count has made its checkpoint");
+    std::fs::remove_file(path).expect("the checkpoint is ours");
+    Ok(Tally::read(&text[..])?.tasks())
+}
+
 fn time_one_size(size: usize) -> Result<(), Error> {
     if (14..=21).contains(&size) {
         print!("n = {size}: {:.3} s", checked_time(size, &join(size, 1))?.as_secs_f64());
     } else {
         // A middle shard is tasks at even intervals. Those of the largest boards take a minute each.
-        let tasks = join(size, 1).count_shard(Shard::new(999_999, 1_000_000)?)?.tasks();
-        let shards = (tasks / if size <= 24 { 60 } else { 12 }).clamp(1, 1_000_000);
+        let tasks = task_count(size)?;
+        let sample = match size {
+            ..=23 => 60,
+            24 => 30,
+            25 => 12,
+            26 => 16,
+            _ => 8,
+        };
+        let shards = (tasks / sample).clamp(1, 1_000_000);
         let (tally, elapsed) = time(|| join(size, 1).count_shard(Shard::new(shards / 2, shards)?));
         let tally = tally?;
         let scale = tasks as f64 / tally.finished() as f64;
