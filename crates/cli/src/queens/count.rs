@@ -28,8 +28,7 @@ pub(super) fn count(
     let explain = |error| {
         let subject =
             flags.shard.map_or_else(|| "the count".to_owned(), |shard| format!("shard {shard}"));
-        let how_far =
-            format!("{subject} is partial, about {:.1}% done", 100.0 * monitor.progress());
+        let how_far = partial(&subject, monitor);
         match (error, &flags.checkpoint) {
             (Error::Checkpoint(cause), Some(path)) => refusal(path, &cause),
             (error, Some(_)) => failure(error, &format!("{how_far}; the same command resumes it")),
@@ -112,13 +111,14 @@ fn recheck(
         Error::Checkpoint(cause) => {
             Failure::Error(format!("the recheck differs from the record: {cause}"))
         }
-        error => failure(
-            error,
-            &format!("the recheck is partial, about {:.1}% done", 100.0 * monitor.progress()),
-        ),
+        error => failure(error, &partial("the recheck", monitor)),
     })?;
     note(format_args!("rechecked {rechecked} of {} recorded tasks: all agree", tally.finished()));
     Ok(())
+}
+
+fn partial(subject: &str, monitor: &Monitor) -> String {
+    format!("{subject} is partial, about {:.1}% done", 100.0 * monitor.progress())
 }
 
 fn print(total: u128, output: &mut Output) -> Result<Status, Failure> {

@@ -303,11 +303,15 @@ impl State {
                 now - i64::from(latest != ROOT && latest >= position),
             );
         }
-        if latest == ROOT {
-            return (now, now);
-        }
-        let given = self.log.entries[earliest as usize].old_bound;
-        (given, if earliest >= position { given } else { self.lower_before(side, position) })
+        let given = self.given_lower(side);
+        (
+            given,
+            if latest == ROOT || earliest >= position {
+                given
+            } else {
+                self.lower_before(side, position)
+            },
+        )
     }
 
     /// The values removed one by one from `var` before the entry at `position`.

@@ -75,7 +75,7 @@ impl Tasks for Terms {
 impl Terms {
     fn count(&self, task: usize, scratch: &mut Scratch, run: &Run) -> Result<u128, StopReason> {
         let task = self.split.task(task);
-        let (plan, layer) = (&self.plans[task.layer], &self.split.layers[task.layer]);
+        let plan = &self.plans[task.layer];
         let Scratch { workspace, batch, odd_halves, cached_bytes } = scratch;
         if batch.replace(task.batch) != Some(task.batch) {
             *odd_halves = task.odd_rows.iter().map(|_| None).collect();
@@ -83,7 +83,7 @@ impl Terms {
         }
         let (mut even_half, mut sum) = (None, 0);
         for (odd_rows, kept) in task.odd_rows.iter().zip(odd_halves) {
-            if layer.row_weight(task.even_rows, odd_rows) == 0
+            if plan.layer.row_weight(task.even_rows, odd_rows) == 0
                 || !plan.has_room(task.even_rows, odd_rows)
             {
                 continue;
