@@ -9,7 +9,7 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     let queens = |size| Queens::new(size).threads(NonZeroUsize::MIN);
 
-    for &method in Method::ALL {
+    for &method in Method::ALL.iter().filter(|method| method.does(Job::Count)) {
         let queens = queens(11).method(method);
         criterion.bench_function(&format!("count 11/{method}"), |bencher| {
             bencher.iter(|| assert_eq!(queens.count().unwrap(), 2680));

@@ -56,6 +56,8 @@ mod manual {
     mod propagators {}
     #[doc = include_str!("../../docs/queens.md")]
     mod queens {}
+    #[doc = include_str!("../../docs/boards.md")]
+    mod boards {}
     #[doc = include_str!("../../docs/long-counts.md")]
     mod long_counts {}
 }

@@ -1,6 +1,6 @@
 //! The flags that every searching command has.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
 use clap::Args;
@@ -9,7 +9,7 @@ const MAX_THREADS: usize = 1024;
 
 #[derive(Args)]
 pub(crate) struct SearchFlags {
-    /// Use at most K threads; the answer does not depend on it [default: every core]
+    /// Use at most K threads [default: every core]
     #[arg(long, value_name = "K", value_parser = parse_threads, allow_negative_numbers = true)]
     pub(crate) threads: Option<NonZeroUsize>,
 
@@ -20,6 +20,14 @@ pub(crate) struct SearchFlags {
     /// Print nodes, failures and time on standard error
     #[arg(long)]
     pub(crate) stats: bool,
+}
+
+pub(crate) fn parse_count(text: &str) -> Result<NonZeroU64, String> {
+    text.parse().map_err(|_| format!("expected a whole number from 1 to {}", u64::MAX))
+}
+
+pub(crate) fn parse_seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
 }
 
 fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {

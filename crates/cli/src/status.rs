@@ -18,7 +18,7 @@ impl Status {
     pub(crate) const HELP: &str = "\
 Exit status:
   0  done
-  1  there is no solution
+  1  there is no solution, or a board is invalid
   2  bad arguments or input, or the output cannot be written
   3  stopped by a time limit or a signal before the answer was known, or shards are missing";
 }

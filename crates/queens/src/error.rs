@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{CheckpointError, InstructionSet, Job, Method, Shard};
+use crate::{CheckpointError, InstructionSet, Method, Position, Rule, Shard, Square};
 
 /// Why a job has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -13,27 +13,55 @@ pub enum Error {
     #[error(transparent)]
     Stopped(#[from] StopReason),
 
-    /// The board is beyond [`Method::max_size`].
-    #[error("n is too large: for {job}, `{method}` accepts n up to {limit}")]
+    /// The board is too large for the method.
+    #[error("n is too large: for {task}, `{method}` accepts n up to {limit}{}", advice(able))]
     #[non_exhaustive]
     TooLarge {
         /// The method that refused.
         method: Method,
-        /// What it was asked to do.
-        job: Job,
-        /// The largest n that it accepts for that job.
+        /// What it was asked to do, in words.
+        task: String,
+        /// The largest n that it accepts for that.
         limit: usize,
+        /// The methods that accept this n.
+        able: Vec<Method>,
     },
 
-    /// The method does not do the job.
-    #[error("`{method}` is not for {job}: choose from {choices}", choices = able(*job))]
+    /// The method does not do the job, or not with this rule, position or seed.
+    #[error("`{method}` is not for {task}{}", advice(able))]
     #[non_exhaustive]
     Unsupported {
         /// The method that refused.
         method: Method,
-        /// What it was asked to do.
-        job: Job,
+        /// What it was asked to do, in words.
+        task: String,
+        /// The methods that do it.
+        able: Vec<Method>,
     },
+
+    /// The feature named works only on an empty board under the classic rule.
+    #[error("{0} needs an empty board and the classic rule")]
+    OnlyClassic(&'static str),
+
+    /// Symmetry classes were asked for on a position to complete.
+    #[error(
+        "a position's completions have no symmetry classes, since their images complete other positions"
+    )]
+    NoSymmetry,
+
+    /// A square of a [`Position`] is beyond its board.
+    #[error("{square} is off the {size} by {size} board")]
+    #[non_exhaustive]
+    OffBoard {
+        /// The square.
+        square: Square,
+        /// The size of the board.
+        size: usize,
+    },
+
+    /// A position is beyond [`Position::MAX_SIZE`].
+    #[error("a board has at most {} rows", Position::MAX_SIZE)]
+    Oversized,
 
     /// The count would not fit in memory, by an estimate made before it starts.
     #[error("{}", lack_of_memory(*bytes_per_thread, *threads, *available))]
@@ -67,6 +95,10 @@ pub enum Error {
     )]
     Unverifiable,
 
+    /// Verifying was asked for where only one method can count.
+    #[error("only `csp` can count this, so no second method can verify it")]
+    NoSecondMethod,
+
     /// There is no such [`Shard`].
     #[error("a shard is I/K, with I from 1 to K, and K at most {}", Shard::MAX_COUNT)]
     InvalidShard,
@@ -74,6 +106,10 @@ pub enum Error {
     /// The text is not the name of a [`Method`].
     #[error("unknown method `{0}`: choose from {choices}", choices = list(Method::ALL))]
     UnknownMethod(String),
+
+    /// The text is not the name of a [`Rule`].
+    #[error("unknown rule `{0}`: choose from {choices}", choices = list(Rule::ALL))]
+    UnknownRule(String),
 
     /// `FERZ_SIMD` is set, but not to the name of an [`InstructionSet`].
     #[error("FERZ_SIMD is `{0}`: choose from {choices}", choices = list(InstructionSet::ALL))]
@@ -100,8 +136,8 @@ fn list(choices: &[impl ToString]) -> String {
     choices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }
 
-fn able(job: Job) -> String {
-    list(&Method::ALL.iter().filter(|method| method.does(job)).collect::<Vec<_>>())
+fn advice(able: &[Method]) -> String {
+    if able.is_empty() { String::new() } else { format!(": choose from {}", list(able)) }
 }
 
 fn lack_of_memory(bytes_per_thread: u64, threads: usize, available: u64) -> String {

@@ -2,7 +2,8 @@
 //! a column or a diagonal.
 //!
 //! [`Queens`] states the problem and does the three jobs. It picks the fastest [`Method`] for each
-//! unless told otherwise, and a [`Monitor`] watches or cancels it from another thread.
+//! unless told otherwise, and a [`Monitor`] watches or cancels it from another thread. A
+//! [`Position`] is a board to complete or to check, and a [`Rule`] changes how queens attack.
 //!
 //! ```
 //! use ferz_queens::Queens;
@@ -19,26 +20,39 @@
 
 mod backtrack;
 mod board;
+mod check;
 mod csp;
 mod error;
+mod formula;
 mod instruction_set;
 mod join;
+mod local;
 mod long;
 mod memory;
 mod method;
 mod monitor;
+mod position;
 mod queens;
+mod read;
+mod request;
+mod rule;
 mod run;
 mod simd;
 mod solutions;
+mod square;
 mod tasks;
 mod unique;
 
 pub use board::Board;
+pub use check::{Attack, Flaw};
 pub use error::{Error, StopReason};
 pub use instruction_set::InstructionSet;
 pub use long::{CheckpointError, Shard, Tally};
 pub use method::{Job, Method};
 pub use monitor::Monitor;
+pub use position::Position;
 pub use queens::Queens;
+pub use read::{ReadError, ReadFault};
+pub use rule::{Rule, Threat};
 pub use solutions::Solutions;
+pub use square::Square;

@@ -1,9 +1,10 @@
-//! The methods, what each accepts, and which is the fastest.
+//! The methods and their jobs.
 
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, join};
+use crate::Error;
+use crate::request::Request;
 
 /// A way to search. All give the same counts, and those that list give the same boards in the
 /// same order.
@@ -17,7 +18,7 @@ pub enum Method {
     /// Textbook backtracking with the attacked squares of a row in three words.
     Bitmask,
     /// The general constraint engine on the plain model: a variable for each row, and
-    /// `all_different` on the columns and on both diagonals.
+    /// `all_different` on the columns and on both diagonals. It takes any rule and any position.
     Csp,
     /// Counts with the bitmask method on a vector of boards at a time, with symmetry and threads.
     /// It lists with the plain bitmask method, on threads.
@@ -25,6 +26,10 @@ pub enum Method {
     /// Counts in bulk, without visiting solutions: it splits the board by colour, and pairs up the
     /// placements on quarters of it with bitsets, with symmetry and threads. It only counts.
     Join,
+    /// Writes one solution down by an explicit construction, in linear time.
+    Formula,
+    /// Finds one random solution by local search, in about linear time.
+    Local,
 }
 
 /// What a method is asked to do.
@@ -40,9 +45,17 @@ pub enum Job {
 }
 
 impl Method {
-    /// Every method, from the plainest to the most specialised.
-    pub const ALL: &[Self] =
-        &[Self::Scan, Self::Flags, Self::Bitmask, Self::Csp, Self::Simd, Self::Join];
+    /// Every method. Those that count come first, from the plainest to the most specialised.
+    pub const ALL: &[Self] = &[
+        Self::Scan,
+        Self::Flags,
+        Self::Bitmask,
+        Self::Csp,
+        Self::Simd,
+        Self::Join,
+        Self::Formula,
+        Self::Local,
+    ];
 
     /// The name, as [`FromStr`] reads it.
     pub fn name(self) -> &'static str {
@@ -53,35 +66,21 @@ impl Method {
             Self::Csp => "csp",
             Self::Simd => "simd",
             Self::Join => "join",
+            Self::Formula => "formula",
+            Self::Local => "local",
         }
     }
 
     /// Whether the method does `job` at all.
     pub fn does(self, job: Job) -> bool {
-        self != Self::Join || job == Job::Count
+        self.max_size(job).is_some()
     }
 
-    /// The largest n that the method accepts for a `job` that it does. The time of a search grows
-    /// exponentially, so this is no promise of an early answer.
-    pub fn max_size(self, job: Job) -> usize {
-        match job {
-            Job::Count if self == Self::Join => join::MAX_SIZE,
-            _ if !self.does(job) => 0,
-            Job::Count => 32,
-            Job::Solve if self == Self::Csp => 4096,
-            Job::Solve | Job::List => 64,
-        }
-    }
-
-    pub(crate) fn fastest(job: Job, size: usize) -> Self {
-        match job {
-            // Compiling a model takes longer than a small search, and far less than a large one.
-            Job::Solve if size < 16 => Self::Bitmask,
-            Job::Solve => Self::Csp,
-            // Listing quarters pays on all but small boards.
-            Job::Count if (16..=join::MAX_SIZE).contains(&size) => Self::Join,
-            Job::List | Job::Count => Self::Simd,
-        }
+    /// The largest n for which the method does `job` on an empty board under the classic rule, or
+    /// `None` if it does not do that job. The time of a search grows exponentially, so this is no
+    /// promise of an early answer.
+    pub fn max_size(self, job: Job) -> Option<usize> {
+        Request::plain(job, 0).limit(self)
     }
 }
 

@@ -7,10 +7,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::backtrack::{self, Bitmask, Flags, Scan};
+use crate::csp::Glance;
+use crate::request::Request;
 use crate::run::Run;
 use crate::{
-    Board, Error, InstructionSet, Job, Method, Monitor, Shard, Solutions, Tally, csp, long, tasks,
-    unique,
+    Board, Error, InstructionSet, Job, Method, Monitor, Position, Rule, Shard, Solutions, Tally,
+    csp, formula, local, long, simd, tasks, unique,
 };
 
 /// An n-queens problem and the way to search it.
@@ -26,12 +28,16 @@ use crate::{
 ///
 /// # Errors
 ///
-/// Every job fails at once with [`Error::TooLarge`] beyond [`Method::max_size`], and with
-/// [`Error::Stopped`] if it is cancelled or runs out of time. No partial count is ever returned.
+/// Every job fails at once with [`Error::Unsupported`] or [`Error::TooLarge`] if its method cannot do
+/// it, and with [`Error::Stopped`] if it is cancelled or runs out of time. No partial count is ever
+/// returned.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Queens {
     size: usize,
+    rule: Rule,
+    given: Option<Arc<Position>>,
+    seed: Option<u64>,
     method: Option<Method>,
     threads: Option<NonZeroUsize>,
     instruction_set: Option<InstructionSet>,
@@ -47,6 +53,9 @@ impl Queens {
     pub fn new(size: usize) -> Self {
         Self {
             size,
+            rule: Rule::Classic,
+            given: None,
+            seed: None,
             method: None,
             threads: None,
             instruction_set: None,
@@ -57,13 +66,40 @@ impl Queens {
         }
     }
 
+    /// The solutions that have the queens of `position`, and none on its blocked squares. If those
+    /// queens attack each other there is none, and [`Position::check`] names two of them.
+    pub fn completing(position: Position) -> Self {
+        let size = position.size();
+        Self { given: Some(Arc::new(position)), ..Self::new(size) }
+    }
+
+    /// Sets how queens attack.
+    pub fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// Has [`solve`](Self::solve) find a random solution, which is the same for the same seed.
+    ///
+    /// ```
+    /// use ferz_queens::Queens;
+    ///
+    /// let random = |seed| Queens::new(1000).seed(seed).solve();
+    /// assert_eq!(random(1)?, random(1)?);
+    /// assert_ne!(random(1)?, random(2)?);
+    /// # Ok::<(), ferz_queens::Error>(())
+    /// ```
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
     /// Chooses the method. The default is the fastest for the job and the size.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
     }
 
     /// Caps the threads of [`Method::Join`] and [`Method::Simd`], and of [`Method::Csp`] when it
-    /// counts; the others use one. The default is one for each core. No answer depends on it.
+    /// counts or completes; the others use one. The default is one for each core. Nothing depends on
+    /// it but which completion of a hard position is found.
     pub fn threads(self, threads: NonZeroUsize) -> Self {
         Self { threads: Some(threads), ..self }
     }
@@ -101,20 +137,24 @@ impl Queens {
         Self { verifies: true, ..self }
     }
 
-    /// The method that would do `job`, without a checkpoint or a shard.
-    pub fn method_for(&self, job: Job) -> Method {
-        self.method.unwrap_or_else(|| Method::fastest(job, self.size))
-    }
-
     /// One solution, or `None` if there is none. Which one depends on the method; the first of
     /// [`solutions`](Self::solutions) does not.
     pub fn solve(&self) -> Result<Option<Board>, Error> {
-        let (method, run) = self.start(Job::Solve)?;
-        if method == Method::Csp {
-            return Ok(csp::solve(&run)?);
+        match self.start(Job::Solve)? {
+            (_, run) if run.is_hopeless() => Ok(None),
+            (Method::Formula, run) => Ok(formula::solve(&run)),
+            (Method::Local, run) => Ok(local::solve(&run)?),
+            (Method::Csp, run) => Ok(csp::solve(&run)?),
+            (method, ref run @ Run { given: Some(ref given), .. }) => {
+                match self.glance(method, run)? {
+                    Glance::Solved(board) => Ok(Some(board)),
+                    Glance::Refuted => Ok(None),
+                    Glance::Open => simd::Completions::new(given).solve(run),
+                }
+            }
+            // Threads would only search beyond the first solution.
+            (method, run) => list(method, Run { threads: 1, ..run })?.next().transpose(),
         }
-        // Threads would only search beyond the first solution.
-        list(method, Run { threads: 1, ..run })?.next().transpose()
     }
 
     /// Every solution, in lexicographic order. They are found as they are asked for, in memory
@@ -124,6 +164,23 @@ impl Queens {
         list(method, run)
     }
 
+    /// Of the [`solutions`](Self::solutions) that are rotations and reflections of each other, the
+    /// first.
+    pub fn unique_solutions(&self) -> Result<Solutions, Error> {
+        self.require_symmetry()?;
+        let mut all = self.solutions()?;
+        // The mirror image of any later board comes before it.
+        let may_be_first =
+            |board: &Board| board.columns().next().is_none_or(|top| 2 * top < board.size());
+        Ok(Solutions::new(move || {
+            let mut early =
+                all.by_ref().take_while(|board| board.as_ref().map_or(true, may_be_first));
+            early
+                .find(|board| board.as_ref().map_or(true, Board::is_first_of_its_class))
+                .transpose()
+        }))
+    }
+
     /// The number of solutions.
     pub fn count(&self) -> Result<u128, Error> {
         self.count_all().map(|(count, _)| count)
@@ -131,6 +188,7 @@ impl Queens {
 
     /// The number of solutions when rotations and reflections of a board count as one.
     pub fn count_unique(&self) -> Result<u128, Error> {
+        self.require_symmetry()?;
         let (all, run) = self.count_all()?;
         Ok(unique::count(all, &run)?)
     }
@@ -145,6 +203,7 @@ impl Queens {
     /// how many that was. It uses the tally's size and method, and the portable build. A task that
     /// differs is a [`CheckpointError::Contradiction`](crate::CheckpointError::Contradiction).
     pub fn recheck(&self, tally: &Tally, sample: usize) -> Result<usize, Error> {
+        self.require_classic("rechecking")?;
         let portable =
             Self { size: tally.size(), ..self.clone() }.instruction_set(InstructionSet::Portable);
         long::recheck(tally, sample, &portable.start_with(tally.method(), Job::Count)?)
@@ -155,22 +214,30 @@ impl Queens {
             return self.count_tasks(Shard::WHOLE).map(|(tally, run)| (tally.subtotal(), run));
         }
         let (method, run) = self.start(Job::Count)?;
-        let total = count(method, &run)?;
-        if self.verifies {
-            let mut others = [Method::Simd, Method::Join, Method::Bitmask].into_iter();
-            let other =
-                others.find(|&other| other != method && self.size <= other.max_size(Job::Count));
-            let other = other.expect("`bitmask` accepts what `simd` does");
+        let others = [Method::Simd, Method::Join, Method::Bitmask, Method::Csp];
+        let is_second =
+            |&other: &Method| other != method && self.request(Job::Count).accepts(other);
+        let second = self
+            .verifies
+            .then(|| others.into_iter().find(is_second).ok_or(Error::NoSecondMethod))
+            .transpose()?;
+        let total = match self.glance(method, &run)? {
+            Glance::Refuted => 0,
+            _ => count(method, &run)?,
+        };
+        if let Some(other) = second {
             run.monitor.restart_progress();
             let recount = count(other, &run)?;
             if recount != total {
                 return Err(Error::Mismatch([(method, total), (other, recount)]));
             }
+            run.monitor.set_method(method);
         }
         Ok((total, run))
     }
 
     fn count_tasks(&self, shard: Shard) -> Result<(Tally, Run), Error> {
+        self.require_classic("a count with a checkpoint or in shards")?;
         if self.verifies {
             return Err(Error::Unverifiable);
         }
@@ -179,19 +246,39 @@ impl Queens {
         Ok((long::count(shard, self.checkpoint.as_deref(), self.method, &run)?, run))
     }
 
+    /// The kernel is far faster than the engine on a position, but blind to what the columns lack.
+    /// So unless it was asked for, the engine has a short look first.
+    fn glance(&self, method: Method, run: &Run) -> Result<Glance, Error> {
+        let is_wanted = self.given.is_some() && self.method.is_none() && method == Method::Simd;
+        let glance = if is_wanted { csp::glance(run)? } else { Glance::Open };
+        if is_wanted && !matches!(glance, Glance::Open) {
+            run.monitor.set_method(Method::Csp);
+        }
+        Ok(glance)
+    }
+
+    fn require_classic(&self, feature: &'static str) -> Result<(), Error> {
+        let is_classic = self.rule == Rule::Classic && self.given.is_none();
+        if is_classic { Ok(()) } else { Err(Error::OnlyClassic(feature)) }
+    }
+
+    fn require_symmetry(&self) -> Result<(), Error> {
+        if self.given.is_some() { Err(Error::NoSymmetry) } else { Ok(()) }
+    }
+
+    fn request(&self, job: Job) -> Request {
+        let (completes, is_seeded) =
+            (self.given.is_some(), self.seed.is_some() && job == Job::Solve);
+        Request { job, size: self.size, rule: self.rule, completes, is_seeded }
+    }
+
     fn start(&self, job: Job) -> Result<(Method, Run), Error> {
-        let method = self.method_for(job);
+        let method = self.method.unwrap_or_else(|| self.request(job).fastest());
         Ok((method, self.start_with(method, job)?))
     }
 
     fn start_with(&self, method: Method, job: Job) -> Result<Run, Error> {
-        if !method.does(job) {
-            return Err(Error::Unsupported { method, job });
-        }
-        let limit = method.max_size(job);
-        if self.size > limit {
-            return Err(Error::TooLarge { method, job, limit });
-        }
+        self.request(job).admit(method)?;
         let cap = match self.instruction_set {
             None => InstructionSet::from_env()?,
             cap => cap,
@@ -199,6 +286,9 @@ impl Queens {
         let threads = self.threads.or_else(|| thread::available_parallelism().ok());
         let run = Run {
             size: self.size,
+            rule: self.rule,
+            given: self.given.clone(),
+            seed: self.seed,
             threads: threads.map_or(1, NonZeroUsize::get),
             level: InstructionSet::widest_level(cap),
             // A limit too distant for the clock is no limit.
@@ -215,24 +305,26 @@ impl Queens {
 
 fn list(method: Method, run: Run) -> Result<Solutions, Error> {
     Ok(match method {
+        _ if run.is_hopeless() => Solutions::new(|| Ok(None)),
         Method::Scan => backtrack::list::<Scan>(run),
         Method::Flags => backtrack::list::<Flags>(run),
         Method::Bitmask => backtrack::list::<Bitmask>(run),
         Method::Csp => csp::list(run),
         Method::Simd => backtrack::list_on_threads(run)?,
-        Method::Join => return Err(Error::Unsupported { method, job: Job::List }),
+        _ => unreachable!("`{method}` is not admitted to list"),
     })
 }
 
 fn count(method: Method, run: &Run) -> Result<u128, Error> {
-    let count = match method {
-        Method::Scan => backtrack::count::<Scan>(run)?,
-        Method::Flags => backtrack::count::<Flags>(run)?,
-        Method::Bitmask => backtrack::count::<Bitmask>(run)?,
-        Method::Csp => csp::count(run)?,
-        Method::Simd | Method::Join => {
-            tasks::sum(&*tasks::of(method, run.size).ok_or(Error::NoTasks(method))?, run)?
-        }
+    run.monitor.set_method(method);
+    let count = match (method, &run.given) {
+        _ if run.is_hopeless() => 0,
+        (Method::Scan, _) => backtrack::count::<Scan>(run)?,
+        (Method::Flags, _) => backtrack::count::<Flags>(run)?,
+        (Method::Bitmask, _) => backtrack::count::<Bitmask>(run)?,
+        (Method::Csp, _) => csp::count(run)?,
+        (_, Some(given)) => tasks::sum(&simd::Completions::new(given), run)?,
+        (_, None) => tasks::sum(&*tasks::of(method, run.size).ok_or(Error::NoTasks(method))?, run)?,
     };
     run.monitor.raise_progress(1.0);
     Ok(count)

@@ -1,4 +1,4 @@
-//! What every method is given: the board's size, the resources and the limits of one job.
+//! What every method is given: the problem, the resources and the limits of one job.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -8,12 +8,16 @@ use std::time::Instant;
 use fearless_simd::Level;
 
 use crate::monitor::Effort;
-use crate::{Monitor, StopReason};
+use crate::{Monitor, Position, Rule, StopReason};
 
-/// One job under way. Its size is within the limit of the method that gets it.
+/// One job under way. The method that gets it accepts it.
 #[derive(Clone, Debug)]
 pub(crate) struct Run {
     pub(crate) size: usize,
+    pub(crate) rule: Rule,
+    /// The position to complete, if any.
+    pub(crate) given: Option<Arc<Position>>,
+    pub(crate) seed: Option<u64>,
     pub(crate) threads: usize,
     pub(crate) level: Level,
     pub(crate) deadline: Option<Instant>,
@@ -29,12 +33,21 @@ impl Run {
         let level = crate::InstructionSet::widest_level(cap);
         Self {
             size: 0,
+            rule: Rule::Classic,
+            given: None,
+            seed: None,
             threads: 1,
             level,
             deadline: None,
             monitor: Monitor::new(),
             is_abandoned: Arc::default(),
         }
+    }
+
+    /// Whether it is plain without a search that there is no solution.
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.rule.rules_out(self.size)
+            || self.given.as_ref().is_some_and(|given| given.is_hopeless(self.rule))
     }
 
     /// Fails if the search must stop. It reads the clock, so keep it out of inner loops.

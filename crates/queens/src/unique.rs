@@ -2,14 +2,15 @@
 //!
 //! The number of classes is the mean number of solutions that each of the eight symmetries leaves
 //! unchanged. No reflection leaves one unchanged, since a queen and its mirror image attack each
-//! other. The few solutions that a rotation leaves unchanged are cheap to visit.
+//! other. The few solutions that a rotation leaves unchanged are cheap to visit, and those of any
+//! rule are among the classic ones.
 
-use crate::StopReason;
 use crate::run::Run;
+use crate::{Board, StopReason};
 
 /// The number of classes among `all` solutions.
 pub(crate) fn count(all: u128, run: &Run) -> Result<u128, StopReason> {
-    if run.size < 2 {
+    if run.size < 2 || all == 0 {
         return Ok(all);
     }
     let mut search =
@@ -56,6 +57,9 @@ impl HalfTurnSearch<'_> {
         let size = self.run.size;
         let last = size - 1;
         if row == size / 2 {
+            if Board::new(self.columns.iter().copied()).check(self.run.rule).is_err() {
+                return Ok(());
+            }
             let turns_into_itself = |row| self.columns[self.columns[row]] == last - row;
             self.quarter_turn += u128::from((0..size).all(turns_into_itself));
             self.half_turn += 1;

@@ -1,8 +1,9 @@
 //! Every method against the others and against the published answers.
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
-use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens};
+use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens, Rule};
 
 /// OEIS A000170, from n = 0.
 const ALL: [u128; 17] =
@@ -29,8 +30,8 @@ fn threads(count: usize) -> NonZeroUsize {
     NonZeroUsize::new(count).unwrap()
 }
 
-fn listers() -> impl Iterator<Item = Method> {
-    Method::ALL.iter().copied().filter(|method| method.does(Job::List))
+fn able(job: Job) -> impl Iterator<Item = Method> {
+    Method::ALL.iter().copied().filter(move |method| method.does(job))
 }
 
 fn list(queens: &Queens) -> Vec<Board> {
@@ -55,7 +56,7 @@ fn assert_solves(board: &Board, size: usize) {
 
 #[test]
 fn every_method_gives_the_published_counts() {
-    for &method in Method::ALL {
+    for method in able(Job::Count) {
         for size in 0..=11 {
             let queens = Queens::new(size).method(method);
             assert_eq!(queens.count().unwrap(), ALL[size], "{method}, n = {size}");
@@ -80,13 +81,14 @@ fn every_instruction_set_gives_the_published_counts() {
 /// Here groups outgrow a lane, and the count outgrows 26 bits.
 #[test]
 fn join_counts_seventeen_queens() {
-    assert_eq!(Queens::new(17).method_for(Job::Count), Method::Join);
-    assert_eq!(Queens::new(17).count().unwrap(), 95_815_104);
+    let monitor = Monitor::new();
+    assert_eq!(Queens::new(17).monitor(&monitor).count().unwrap(), 95_815_104);
+    assert_eq!(monitor.method(), Some(Method::Join));
 }
 
 #[test]
 fn every_method_can_be_verified() {
-    for &method in Method::ALL {
+    for method in able(Job::Count) {
         assert_eq!(Queens::new(9).method(method).verify().count_unique().unwrap(), UNIQUE[9]);
     }
 }
@@ -105,7 +107,7 @@ fn every_method_lists_every_solution_in_order() {
         assert_eq!(expected.len() as u128, count);
         assert!(expected.is_sorted_by(|a, b| a < b));
         expected.iter().for_each(|board| assert_solves(board, size));
-        for method in listers() {
+        for method in able(Job::List) {
             assert_eq!(list(&Queens::new(size).method(method)), expected, "{method}, n = {size}");
         }
     }
@@ -113,7 +115,7 @@ fn every_method_lists_every_solution_in_order() {
 
 #[test]
 fn lists_begin_with_the_published_first_solutions() {
-    for method in listers() {
+    for method in able(Job::List) {
         for first in FIRST {
             assert_first(&Queens::new(first.len()).method(method), first);
         }
@@ -123,7 +125,7 @@ fn lists_begin_with_the_published_first_solutions() {
 
 #[test]
 fn every_method_solves_what_can_be_solved() {
-    for method in listers() {
+    for method in able(Job::Solve) {
         for (size, &count) in ALL.iter().enumerate() {
             let solution = Queens::new(size).method(method).solve().unwrap();
             assert_eq!(solution.is_some(), count > 0, "{method}, n = {size}");
@@ -147,9 +149,53 @@ fn csp_solves_large_boards() {
 }
 
 #[test]
-fn csp_is_the_default_for_solving_from_16() {
-    let defaults = [15, 16].map(|size| Queens::new(size).method_for(Job::Solve));
-    assert_eq!(defaults, [Method::Bitmask, Method::Csp]);
+fn the_formula_and_local_search_solve_every_size() {
+    for size in 4..=300 {
+        assert_solves(&Queens::new(size).solve().unwrap().unwrap(), size);
+        assert_solves(&Queens::new(size).seed(size as u64).solve().unwrap().unwrap(), size);
+    }
+}
+
+#[test]
+fn giant_boards_pass_the_check() {
+    for size in 1_000_000..1_000_006 {
+        let board = Queens::new(size).solve().unwrap().unwrap();
+        assert_eq!((board.size(), board.check(Rule::Classic)), (size, Ok(())));
+    }
+    assert_eq!(
+        Queens::new(1_000_000).seed(7).solve().unwrap().unwrap().check(Rule::Classic),
+        Ok(())
+    );
+}
+
+#[test]
+fn a_thousand_seeds_give_valid_and_varied_boards() {
+    let boards: BTreeSet<_> =
+        (0..1000).map(|seed| Queens::new(8).seed(seed).solve().unwrap().unwrap()).collect();
+    boards.iter().for_each(|board| assert_solves(board, 8));
+    assert!(boards.len() > 80, "only {} of the 92", boards.len());
+}
+
+#[test]
+fn the_unique_list_has_one_board_of_each_class() {
+    for (size, &classes) in UNIQUE.iter().enumerate().take(11) {
+        let unique: Vec<_> =
+            Queens::new(size).unique_solutions().unwrap().map(Result::unwrap).collect();
+        assert_eq!(unique.len() as u128, classes, "n = {size}");
+        let mut images = BTreeSet::new();
+        for board in &unique {
+            let mut queens: BTreeSet<_> =
+                board.queens().map(|queen| (queen.row, queen.column)).collect();
+            for turn in 0..8 {
+                let next = |&(row, column): &(usize, usize)| {
+                    if turn == 3 { (column, row) } else { (column, size - 1 - row) }
+                };
+                images.insert(queens.clone());
+                queens = queens.iter().map(next).collect();
+            }
+        }
+        assert_eq!(images.len() as u128, ALL[size], "n = {size}");
+    }
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn word_edges_are_searched_or_refused() {
                         .time_limit(MOMENT),
                     job,
                 );
-                if size <= method.max_size(job) {
+                if Some(size) <= method.max_size(job) {
                     assert_stopped(&outcome, StopReason::TimeLimit);
                 } else {
                     assert!(matches!(outcome, Err(Error::TooLarge { .. })), "{outcome:?}");
@@ -55,12 +55,19 @@ fn solving_stops_at_the_time_limit() {
 }
 
 #[test]
+fn local_search_stops_at_the_time_limit() {
+    let queens = Queens::new(50_000_000).seed(1).time_limit(MOMENT);
+    assert_stopped(&attempt(&queens, Job::Solve), StopReason::TimeLimit);
+}
+
+#[test]
 fn csp_accepts_its_largest_board_and_no_larger() {
-    let largest = Method::Csp.max_size(Job::Solve);
-    let solve = |size| attempt(&Queens::new(size).time_limit(MOMENT), Job::Solve);
+    let largest = Method::Csp.max_size(Job::Solve).unwrap();
+    let solve =
+        |size| attempt(&Queens::new(size).method(Method::Csp).time_limit(MOMENT), Job::Solve);
     assert_stopped(&solve(largest), StopReason::TimeLimit);
     let refusal = solve(largest + 1).unwrap_err();
-    insta::assert_snapshot!(refusal, @"n is too large: for solving, `csp` accepts n up to 4096");
+    insta::assert_snapshot!(refusal, @"n is too large: for solving, `csp` accepts n up to 4096: choose from formula, local");
 }
 
 #[test]
@@ -68,7 +75,7 @@ fn a_search_under_way_can_be_cancelled() {
     for &method in Method::ALL {
         for job in [Job::List, Job::Count].into_iter().filter(|&job| method.does(job)) {
             let monitor = Monitor::new();
-            let queens = Queens::new(method.max_size(job).min(32) - 4)
+            let queens = Queens::new(method.max_size(job).unwrap().min(32) - 4)
                 .threads(NonZeroUsize::new(2).unwrap())
                 .method(method)
                 .monitor(&monitor);
@@ -127,5 +134,5 @@ fn refusals_name_the_cause() {
     let too_large = Queens::new(33).count().unwrap_err();
     insta::assert_snapshot!(too_large, @"n is too large: for counting, `simd` accepts n up to 32");
     let unknown = "fast".parse::<Method>().unwrap_err();
-    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, csp, simd, join");
+    insta::assert_snapshot!(unknown, @"unknown method `fast`: choose from scan, flags, bitmask, csp, simd, join, formula, local");
 }

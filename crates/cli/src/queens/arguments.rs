@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
-use ferz_queens::{Job, Method, Monitor, Queens, Shard};
+use ferz_queens::{Job, Method, Monitor, Position, Queens, Rule, Shard};
 
-use super::render::Format;
-use crate::arguments::SearchFlags;
+use super::render::{Format, LARGEST_DRAWN};
+use crate::arguments::{SearchFlags, parse_count, parse_seed};
 use crate::status::{Failure, Status};
 
 #[derive(Subcommand)]
@@ -19,9 +19,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         problem: Problem,
 
-        /// How to print the board [default: board up to N = 64, then list]
-        #[arg(long)]
-        format: Option<Format>,
+        #[command(flatten)]
+        solving: Solving,
     },
 
     /// Print every solution, in lexicographic order
@@ -30,13 +29,8 @@ pub(crate) enum Command {
         #[command(flatten)]
         problem: Problem,
 
-        /// Print only the first K solutions
-        #[arg(long, value_name = "K", value_parser = parse_limit, allow_negative_numbers = true)]
-        limit: Option<NonZeroU64>,
-
-        /// How to print the boards
-        #[arg(long, default_value = "board")]
-        format: Format,
+        #[command(flatten)]
+        listing: Listing,
     },
 
     /// Print the number of solutions
@@ -57,15 +51,93 @@ pub(crate) enum Command {
         files: Vec<PathBuf>,
 
         /// Count K random tasks again on the portable build, and compare them with the record
-        #[arg(long, value_name = "K", value_parser = parse_limit, allow_negative_numbers = true)]
+        #[arg(long, value_name = "K", value_parser = parse_count, allow_negative_numbers = true)]
         recheck: Option<NonZeroU64>,
 
         #[command(flatten)]
         flags: SearchFlags,
     },
+
+    /// Finish a board with given queens and blocked squares, or prove that it cannot be done
+    #[command(after_help = format!("{FORMS}\n\n{}", Status::HELP))]
+    Complete {
+        #[command(flatten)]
+        file: BoardFile,
+
+        #[command(flatten)]
+        completing: Completing,
+    },
+
+    /// Say whether each board of a file is a solution, and if not, why
+    #[command(after_help = format!("{FORMS}\n\n{}", Status::HELP))]
+    Check {
+        #[command(flatten)]
+        file: BoardFile,
+
+        /// How queens attack
+        #[arg(long, value_parser = rule_parser(), default_value_t)]
+        rule: Rule,
+    },
+}
+
+const FORMS: &str = "\
+Forms of a board:
+  drawn     a line for each row: Q for a queen, x for a blocked square, . for a free one
+  columns   each row's column, counted from 0 or 1: 2 4 1 3
+  squares   with --size, and a1 at the bottom left: b4 d5
+  others    the JSON and SVG that ferz prints, and CSPLib's blocked-queens .param files";
+
+#[derive(Args)]
+pub(crate) struct Solving {
+    /// Find a random solution, which is the same for the same S
+    #[arg(long, value_name = "S", value_parser = parse_seed, allow_negative_numbers = true)]
+    pub(super) seed: Option<u64>,
+
+    /// How to print the board [default: board up to N = 64, then list]
+    #[arg(long)]
+    pub(super) format: Option<Format>,
 }
 
 #[derive(Args)]
+pub(crate) struct Listing {
+    /// Print only the first K solutions
+    #[arg(long, value_name = "K", value_parser = parse_count, allow_negative_numbers = true)]
+    pub(super) limit: Option<NonZeroU64>,
+
+    /// Of the rotations and reflections of a board, print only the first
+    #[arg(long)]
+    pub(super) unique: bool,
+
+    /// How to print the boards
+    #[arg(long, default_value = "board")]
+    pub(super) format: Format,
+}
+
+#[derive(Args)]
+pub(crate) struct BoardFile {
+    /// The board, or - for standard input
+    #[arg(value_name = "FILE")]
+    pub(super) path: PathBuf,
+
+    /// The number of rows and columns, which a list of squares needs
+    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    pub(super) size: Option<usize>,
+}
+
+#[derive(Args)]
+pub(crate) struct Completing {
+    /// Print the number of completions
+    #[arg(long, conflicts_with = "seed")]
+    pub(super) count: bool,
+
+    #[command(flatten)]
+    pub(super) solving: Solving,
+
+    #[command(flatten)]
+    pub(super) approach: Approach,
+}
+
+#[derive(Args, Default)]
 pub(crate) struct Counting {
     /// Count the rotations and reflections of a board as one
     #[arg(long, conflicts_with_all = ["checkpoint", "shard"])]
@@ -91,7 +163,33 @@ pub(crate) struct Problem {
     #[arg(value_name = "N", allow_negative_numbers = true)]
     size: String,
 
-    /// The method [default: the fastest for the job and N]
+    #[command(flatten)]
+    pub(super) approach: Approach,
+}
+
+impl Problem {
+    /// The size, and the problem of that size.
+    pub(super) fn queens(&self, job: Job, monitor: &Monitor) -> Result<(usize, Queens), Failure> {
+        let Ok(size) = self.size.parse() else {
+            let limit = self.approach.solver.and_then(|method| method.max_size(job));
+            let widest = Method::ALL.iter().filter_map(|method| method.max_size(job)).max();
+            return Err(Failure::Error(format!(
+                "invalid size `{}`: for {job}, expected a whole number from 0 to {}",
+                self.size,
+                limit.or(widest).unwrap_or(0),
+            )));
+        };
+        Ok((size, self.approach.apply(Queens::new(size)).monitor(monitor)))
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Approach {
+    /// How queens attack
+    #[arg(long, value_parser = rule_parser(), default_value_t)]
+    pub(super) rule: Rule,
+
+    /// The method [default: the fastest for the job]
     #[arg(long, value_parser = method_parser())]
     solver: Option<Method>,
 
@@ -99,30 +197,15 @@ pub(crate) struct Problem {
     pub(super) flags: SearchFlags,
 }
 
-impl Problem {
-    pub(super) fn queens(&self, job: Job, monitor: &Monitor) -> Result<Queens, Failure> {
-        let Ok(size) = self.size.parse() else {
-            let method = self
-                .solver
-                .filter(|method| method.does(job))
-                .unwrap_or_else(|| Queens::new(usize::MAX).method_for(job));
-            return Err(Failure::Error(format!(
-                "invalid size `{}`: for {job}, `{method}` accepts a whole number from 0 to {}",
-                self.size,
-                method.max_size(job),
-            )));
-        };
-        Ok(self.sized(size).monitor(monitor))
-    }
-
-    fn sized(&self, size: usize) -> Queens {
-        self.solver.into_iter().fold(within(&self.flags, size), Queens::method)
+impl Approach {
+    pub(super) fn apply(&self, queens: Queens) -> Queens {
+        self.solver.into_iter().fold(within(&self.flags, queens).rule(self.rule), Queens::method)
     }
 }
 
-/// A problem with the threads and the time that `flags` allow.
-pub(super) fn within(flags: &SearchFlags, size: usize) -> Queens {
-    let queens = flags.threads.into_iter().fold(Queens::new(size), Queens::threads);
+/// The problem with the threads and the time that `flags` allow.
+pub(super) fn within(flags: &SearchFlags, queens: Queens) -> Queens {
+    let queens = flags.threads.into_iter().fold(queens, Queens::threads);
     flags.time_limit.into_iter().fold(queens, Queens::time_limit)
 }
 
@@ -138,17 +221,22 @@ fn method_parser() -> impl TypedValueParser<Value = Method> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Method>())
 }
 
-fn parse_limit(text: &str) -> Result<NonZeroU64, String> {
-    text.parse().map_err(|_| format!("expected a whole number from 1 to {}", u64::MAX))
+fn rule_parser() -> impl TypedValueParser<Value = Rule> {
+    let names = Rule::ALL.iter().map(|rule| rule.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Rule>())
+}
+
+fn parse_size(text: &str) -> Result<usize, String> {
+    let size = text.parse().ok().filter(|&size| size <= Position::MAX_SIZE);
+    size.ok_or_else(|| format!("expected a whole number from 0 to {}", Position::MAX_SIZE))
 }
 
 fn help(job: Job) -> String {
-    let limit = |method: &Method| format!("{method} {}", method.max_size(job));
-    let limits: Vec<_> = Method::ALL.iter().filter(|method| method.does(job)).map(limit).collect();
-    let largest = Method::ALL.iter().map(|method| method.max_size(job)).max().unwrap_or(0);
+    let limit = |method: &Method| Some(format!("{method} {}", method.max_size(job)?));
+    let limits: Vec<_> = Method::ALL.iter().filter_map(limit).collect();
     let drawing = match job {
-        Job::Count => String::new(),
-        _ => format!("\n  The board and json formats draw N by N squares, up to N = {largest}"),
+        Job::Solve => format!("\n  The board, json and svg formats draw up to N = {LARGEST_DRAWN}"),
+        _ => String::new(),
     };
     format!(
         "Largest N:\n  {}{drawing}\n\n\

@@ -69,7 +69,7 @@ pub(super) fn merge(
 ) -> Result<Status, Failure> {
     let tally = read_all(paths)?;
     let rechecked = sample.map_or(Ok(()), |sample| {
-        let queens = within(flags, tally.size()).monitor(monitor);
+        let queens = within(flags, Queens::new(tally.size())).monitor(monitor);
         recheck(&queens, &tally, sample.get().try_into().unwrap_or(usize::MAX), monitor)
     });
     match (tally.total(), rechecked) {

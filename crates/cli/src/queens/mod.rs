@@ -2,97 +2,77 @@
 
 mod arguments;
 mod count;
+mod picture;
+mod position;
 mod render;
+mod solve;
 
-use std::num::NonZeroU64;
 use std::time::Instant;
 
 pub(crate) use arguments::Command;
-use ferz_queens::{Error, Job, Monitor, Queens};
-use render::Format;
+use ferz_queens::{Error, Job, Monitor};
 
+use crate::arguments::SearchFlags;
 use crate::output::{Output, note};
 use crate::signals;
 use crate::status::{Failure, Status};
 
 impl Command {
     pub(crate) fn run(self, output: &mut Output) -> Result<Status, Failure> {
-        let monitor = Monitor::new();
-        let interrupted = monitor.clone();
-        signals::on_interrupt(move || interrupted.cancel())?;
-
-        let start = Instant::now();
-        let (flags, outcome) = match &self {
-            Self::Solve { problem, format } => {
-                (&problem.flags, solve(&problem.queens(Job::Solve, &monitor)?, *format, output))
+        match &self {
+            Self::Solve { problem, solving } => {
+                watch(&problem.approach.flags, output, |monitor, output| {
+                    solve::solve(problem, solving, monitor, output)
+                })
             }
-            Self::All { problem, limit, format } => (
-                &problem.flags,
-                all(&problem.queens(Job::List, &monitor)?, *limit, *format, output),
-            ),
-            Self::Count { problem, counting } => (
-                &problem.flags,
-                count::count(problem.queens(Job::Count, &monitor)?, counting, &monitor, output),
-            ),
-            Self::Merge { files, recheck, flags } => {
-                (flags, count::merge(files, *recheck, flags, &monitor, output))
+            Self::All { problem, listing } => {
+                watch(&problem.approach.flags, output, |monitor, output| {
+                    solve::all(problem, listing, monitor, output)
+                })
             }
-        };
-        if let Some(method) = monitor.method().filter(|_| flags.stats)
-            && matches!(outcome, Ok(_) | Err(Failure::Stopped(_)))
-        {
-            output.flush()?;
-            note(format_args!(
-                "solver: {method}\nnodes: {}\nfailures: {}\ntime: {:.3} s",
-                monitor.nodes(),
-                monitor.failures(),
-                start.elapsed().as_secs_f64(),
-            ));
+            Self::Count { problem, counting } => {
+                watch(&problem.approach.flags, output, |monitor, output| {
+                    count::count(problem.queens(Job::Count, monitor)?.1, counting, monitor, output)
+                })
+            }
+            Self::Merge { files, recheck, flags } => watch(flags, output, |monitor, output| {
+                count::merge(files, *recheck, flags, monitor, output)
+            }),
+            Self::Complete { file, completing } => {
+                let position = file.read_one()?;
+                watch(&completing.approach.flags, output, |monitor, output| {
+                    position::complete(&position, completing, monitor, output)
+                })
+            }
+            Self::Check { file, rule } => position::check(file, *rule, output),
         }
-        outcome
     }
 }
 
-fn solve(queens: &Queens, format: Option<Format>, output: &mut Output) -> Result<Status, Failure> {
-    let solution = queens.solve().map_err(|error| failure(error, "no solution was found yet"))?;
-    let Some(board) = solution else { return Ok(no_solution()) };
-    let format = format.unwrap_or_else(|| Format::default_for(&board));
-    output.print(|out| format.write_one(&board, out))?;
-    Ok(Status::Done)
-}
-
-fn all(
-    queens: &Queens,
-    limit: Option<NonZeroU64>,
-    format: Format,
+/// Runs a search that a signal can stop, and prints its statistics if they are wanted.
+fn watch(
+    flags: &SearchFlags,
     output: &mut Output,
+    search: impl FnOnce(&Monitor, &mut Output) -> Result<Status, Failure>,
 ) -> Result<Status, Failure> {
-    let mut printed = 0;
-    let outcome = match queens.solutions() {
-        Ok(mut solutions) => loop {
-            match solutions.next() {
-                Some(Ok(board)) => output.print(|out| format.write_next(&board, printed, out))?,
-                Some(Err(error)) => break Err(error),
-                None => break Ok(()),
-            }
-            printed += 1;
-            if limit.is_some_and(|limit| printed == limit.get()) {
-                break Ok(());
-            }
-        },
-        Err(error) => Err(error),
-    };
-    // A partial list is still well-formed.
-    if matches!(outcome, Ok(()) | Err(Error::Stopped(_))) {
-        output.print(|out| format.write_end(printed, out))?;
-    }
-    outcome.map_err(|error| failure(error, &format!("the list is partial ({printed} printed)")))?;
-    Ok(if printed == 0 { no_solution() } else { Status::Done })
-}
+    let monitor = Monitor::new();
+    let interrupted = monitor.clone();
+    signals::on_interrupt(move || interrupted.cancel())?;
 
-fn no_solution() -> Status {
-    note("no solution: that many queens cannot share the board without an attack");
-    Status::NoSolution
+    let start = Instant::now();
+    let outcome = search(&monitor, output);
+    if let Some(method) = monitor.method().filter(|_| flags.stats)
+        && matches!(outcome, Ok(_) | Err(Failure::Stopped(_)))
+    {
+        output.flush()?;
+        note(format_args!(
+            "solver: {method}\nnodes: {}\nfailures: {}\ntime: {:.3} s",
+            monitor.nodes(),
+            monitor.failures(),
+            start.elapsed().as_secs_f64(),
+        ));
+    }
+    outcome
 }
 
 /// `how_far` is said if the search was stopped.

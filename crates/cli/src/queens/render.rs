@@ -1,12 +1,17 @@
-//! Boards as text.
+//! Boards in each format.
 
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use ferz_queens::Board;
+use ferz_queens::{Board, Position};
+
+use super::picture;
+use crate::output::Output;
+use crate::status::Failure;
 
 /// Larger boards are not drawn unless that is asked for.
 const LARGEST_DRAWN_BY_DEFAULT: usize = 64;
+pub(super) const LARGEST_DRAWN: usize = 4096;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(crate) enum Format {
@@ -16,46 +21,30 @@ pub(crate) enum Format {
     List,
     /// An array of row strings for each board
     Json,
+    /// A picture
+    Svg,
 }
 
 impl Format {
-    pub(super) fn default_for(board: &Board) -> Self {
-        if board.size() <= LARGEST_DRAWN_BY_DEFAULT { Self::Board } else { Self::List }
-    }
-
-    /// Writes a board that stands alone.
-    pub(super) fn write_one(self, board: &Board, out: &mut impl Write) -> io::Result<()> {
-        self.write_board(board, out)?;
-        if self == Self::Json { writeln!(out) } else { Ok(()) }
-    }
-
-    /// Writes a board of a sequence, after `earlier` others.
-    pub(super) fn write_next(
-        self,
-        board: &Board,
-        earlier: u64,
-        out: &mut impl Write,
-    ) -> io::Result<()> {
-        let lead = match (self, earlier) {
-            (Self::Json, 0) => "[",
-            (Self::Json, _) => ",",
-            (Self::Board, 1..) => "\n",
-            (Self::Board | Self::List, _) => "",
-        };
-        out.write_all(lead.as_bytes())?;
-        self.write_board(board, out)
-    }
-
-    /// Ends a sequence of `written` boards.
-    pub(super) fn write_end(self, written: u64, out: &mut impl Write) -> io::Result<()> {
-        match (self, written) {
-            (Self::Json, 0) => writeln!(out, "[]"),
-            (Self::Json, _) => writeln!(out, "]"),
-            (Self::Board | Self::List, _) => Ok(()),
+    /// The format for boards of `size`, unless they are too large for the `chosen` one.
+    pub(super) fn resolve(chosen: Option<Self>, size: usize) -> Result<Self, Failure> {
+        match chosen {
+            None if size <= LARGEST_DRAWN_BY_DEFAULT => Ok(Self::Board),
+            None | Some(Self::List) => Ok(Self::List),
+            Some(drawn) if size <= LARGEST_DRAWN => Ok(drawn),
+            Some(_) => Err(Failure::Error(format!(
+                "n is too large: the board, json and svg formats draw n up to {LARGEST_DRAWN}; use --format list"
+            ))),
         }
     }
 
-    fn write_board(self, board: &Board, out: &mut impl Write) -> io::Result<()> {
+    /// Writes a board that stands alone, and that may complete `given`.
+    pub(super) fn write(
+        self,
+        board: &Board,
+        given: Option<&Position>,
+        out: &mut impl Write,
+    ) -> io::Result<()> {
         match self {
             Self::Board => write!(out, "{board}"),
             Self::List => {
@@ -66,7 +55,59 @@ impl Format {
                 }
                 writeln!(out)
             }
-            Self::Json => Ok(serde_json::to_writer(out, &board.rows().collect::<Vec<_>>())?),
+            Self::Json => write_json(board, out).and_then(|()| writeln!(out)),
+            Self::Svg => picture::draw(std::slice::from_ref(board), given, out),
         }
+    }
+}
+
+fn write_json(board: &Board, out: &mut impl Write) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &board.rows().collect::<Vec<_>>())?)
+}
+
+/// Boards that are printed as they come, or for a picture, at their end.
+pub(super) struct Sequence {
+    format: Format,
+    pub(super) len: u64,
+    to_draw: Vec<Board>,
+}
+
+impl Sequence {
+    pub(super) fn new(format: Format) -> Self {
+        Self { format, len: 0, to_draw: Vec::new() }
+    }
+
+    pub(super) fn push(&mut self, board: Board, output: &mut Output) -> Result<(), Failure> {
+        let (format, is_first) = (self.format, self.len == 0);
+        self.len += 1;
+        match format {
+            Format::Svg if self.to_draw.len() == picture::MAX_BOARDS => {
+                Err(Failure::Error(format!(
+                    "a picture holds up to {} boards, and there are more; use --limit",
+                    picture::MAX_BOARDS
+                )))
+            }
+            Format::Svg => {
+                self.to_draw.push(board);
+                Ok(())
+            }
+            Format::Json => output.print(|out| {
+                out.write_all(if is_first { b"[" } else { b"," })?;
+                write_json(&board, out)
+            }),
+            Format::Board | Format::List => output.print(|out| {
+                out.write_all(if format == Format::Board && !is_first { b"\n" } else { b"" })?;
+                format.write(&board, None, out)
+            }),
+        }
+    }
+
+    pub(super) fn end(&self, output: &mut Output) -> Result<(), Failure> {
+        output.print(|out| match (self.format, self.len) {
+            (Format::Json, 0) => writeln!(out, "[]"),
+            (Format::Json, _) => writeln!(out, "]"),
+            (Format::Svg, 1..) => picture::draw(&self.to_draw, None, out),
+            _ => Ok(()),
+        })
     }
 }

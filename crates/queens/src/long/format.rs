@@ -95,7 +95,8 @@ impl Header {
         let known = SPLITS.iter().find(|known| known.1 == split);
         let (method, _) =
             known.ok_or_else(|| CheckpointError::Newer(format!("the split `{split}`")))?;
-        let size = field("n=")?.parse().ok().filter(|&size| size <= method.max_size(Job::Count));
+        let size =
+            field("n=")?.parse().ok().filter(|&size| Some(size) <= method.max_size(Job::Count));
         let header = size
             .zip(field("shard=")?.parse().ok())
             .and_then(|(size, shard)| Self::new(size, *method, shard).ok());

@@ -29,10 +29,24 @@ pub(super) struct Kernel {
 impl Kernel {
     /// The solutions that have each row's queen within that row's mask. At most 32 rows.
     pub(super) fn count(&mut self, allowed: &[u32], run: &Run) -> Result<u128, StopReason> {
+        self.count_until(u128::MAX, allowed, run)
+    }
+
+    /// Whether there is such a solution.
+    pub(super) fn any(&mut self, allowed: &[u32], run: &Run) -> Result<bool, StopReason> {
+        Ok(self.count_until(1, allowed, run)? > 0)
+    }
+
+    fn count_until(
+        &mut self,
+        enough: u128,
+        allowed: &[u32],
+        run: &Run,
+    ) -> Result<u128, StopReason> {
         match OpenRows::new(allowed) {
             None => Ok(0),
             Some(board) if board.rows.is_empty() => Ok(1),
-            Some(board) => dispatch!(run.level, simd => self.count_with(simd, &board, run)),
+            Some(board) => dispatch!(run.level, simd => self.count_with(simd, &board, enough, run)),
         }
     }
 
@@ -41,13 +55,14 @@ impl Kernel {
         &mut self,
         simd: S,
         board: &OpenRows,
+        enough: u128,
         run: &Run,
     ) -> Result<u128, StopReason> {
         // Half the bits give twice the lanes. Inside a border, that serves up to n = 18.
         if board.span() <= u16::BITS {
-            search::<S, S::u16s>(simd, &mut self.narrow, board, run)
+            search::<S, S::u16s>(simd, &mut self.narrow, board, enough, run)
         } else {
-            search::<S, S::u32s>(simd, &mut self.wide, board, run)
+            search::<S, S::u32s>(simd, &mut self.wide, board, enough, run)
         }
     }
 }
@@ -59,6 +74,7 @@ fn search<S: Simd, V: SimdInt<S, Element: Word>>(
     simd: S,
     stacks: &mut Vec<Stack<V::Element>>,
     board: &OpenRows,
+    enough: u128,
     run: &Run,
 ) -> Result<u128, StopReason> {
     let rows = &board.rows[..];
@@ -86,6 +102,9 @@ fn search<S: Simd, V: SimdInt<S, Element: Word>>(
             if row + 1 == last {
                 // One column is left for the last row, and the lookahead found it safe.
                 solutions += std::mem::take(&mut children.len) as u128;
+                if solutions >= enough {
+                    break;
+                }
             }
             if effort.nodes >= NODES_BETWEEN_CHECKS {
                 run.report(&mut effort);

@@ -4,11 +4,13 @@
 //! nothing of symmetry. That lives in [`Border`], whose classes are also the tasks for threads.
 
 mod border;
+mod completions;
 mod kernel;
 mod open_rows;
 mod stack;
 
 use border::Border;
+pub(crate) use completions::Completions;
 use kernel::Kernel;
 
 use crate::run::Run;

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use crate::constraints::Builder;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Domain, Outcome, State, View, Why};
+use crate::store::{Atom, Cell, Domain, Outcome, State, View, Why};
 
 pub(super) fn install(builder: &mut Builder, views: Vec<View>, values: &Domain) -> Outcome {
-    builder.filter(Permutation { views: views.into(), windows: super::cover(values).collect() })
+    let windows: Arc<[_]> = super::cover(values).collect();
+    let placed = builder.state.cells.add(windows.iter().map(|_| 0));
+    builder.filter(Permutation { views: views.into(), windows, placed })
 }
 
 #[derive(Clone)]
@@ -15,6 +17,22 @@ struct Permutation {
     views: Arc<[View]>,
     /// The start of each window of values, and the values in it.
     windows: Arc<[(i64, u64)]>,
+    /// For each window, values that are known to be those of fixed views.
+    placed: Cell,
+}
+
+impl Permutation {
+    /// Whether two views can take each open value of a window, which the first few usually show.
+    fn is_roomy(&self, state: &State, window: usize) -> bool {
+        let (base, values) = self.windows[window];
+        let (mut once, mut twice) = (0, state.cells.get(self.placed.nth(window)) as u64);
+        self.views.iter().any(|&view| {
+            let present = state.window(view, base);
+            twice |= once & present;
+            once |= present;
+            values & !twice == 0
+        })
+    }
 }
 
 impl Filter for Permutation {
@@ -26,12 +44,19 @@ impl Filter for Permutation {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         for (window, &(base, values)) in self.windows.iter().enumerate() {
+            let is_wide = self.windows.len() > 1;
+            if is_wide && self.is_roomy(state, window) {
+                continue;
+            }
             let (mut once, mut twice, mut placed) = (0, 0, 0);
             for &view in self.views.iter() {
                 let present = state.window(view, base);
                 twice |= once & present;
                 once |= present;
                 placed |= if state.is_fixed(view) { present } else { 0 };
+            }
+            if is_wide {
+                state.cells.update(self.placed.nth(window), placed as i64);
             }
             let hint = |bits: u64| window * 64 + bits.trailing_zeros() as usize;
             if values & !once != 0 {

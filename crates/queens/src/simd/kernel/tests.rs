@@ -95,7 +95,7 @@ fn wide_lanes_count_a_whole_board() {
     let board = OpenRows::new(&[u32::MAX; 13]).unwrap();
     for set in InstructionSet::available() {
         fn count_wide<S: Simd>(simd: S, board: &OpenRows, run: &Run) -> Option<u128> {
-            search::<S, S::u32s>(simd, &mut Vec::new(), board, run).ok()
+            search::<S, S::u32s>(simd, &mut Vec::new(), board, u128::MAX, run).ok()
         }
         let run = Run::unlimited(Some(set));
         assert_eq!(dispatch!(run.level, simd => count_wide(simd, &board, &run)), Some(73_712));

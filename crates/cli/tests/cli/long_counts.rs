@@ -1,5 +1,4 @@
 //! Counts that are stopped, killed, starved of disk, and merged.
-#![cfg(unix)]
 
 use std::fmt::Write;
 use std::process::{Command, Stdio};

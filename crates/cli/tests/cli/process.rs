@@ -1,5 +1,4 @@
 //! Pipes and signals. The searches here would run for years, so a fault shows as a hang.
-#![cfg(unix)]
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, ChildStdout, Command, Stdio};

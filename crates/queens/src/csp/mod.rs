@@ -1,29 +1,35 @@
-//! `csp`: the plain model on the general engine.
+//! `csp`: the general engine, and how it searches for each job.
+
+mod model;
+mod tightest_line;
 
 use std::time::Instant;
 
 use ferz_csp::{
-    Branching, Consistency, IntVar, Limit, Model, Restarts, Solution, Solver, Statistics,
+    Branching, IntVar, Learning, Limit, Restarts, Solution, Solver, Statistics, ValueChoice,
+    VarChoice,
 };
-use ferz_csp::{ValueChoice, VarChoice, all_different};
+use tightest_line::TightestLine;
 
 use crate::monitor::Effort;
 use crate::run::Run;
 use crate::{Board, Solutions, StopReason};
 
+/// The nodes in which luck may complete a position, and as many more for each row.
+const LUCKY_NODES: u64 = 5000;
+const LUCKY_NODES_PER_ROW: u64 = 20;
+
+const GLANCE_NODES: u64 = 2000;
+
 /// From this size on, a count takes long enough to report its progress.
 const LONG_COUNT: usize = 15;
 
 /// The column of each row's queen, and a solver for them.
-fn model(run: &Run) -> (Vec<IntVar>, Solver) {
-    let mut model = Model::new();
-    let queens = model.int_vars(run.size, 0..run.size as i64);
-    for slope in [0, 1, -1] {
-        let lines = queens.iter().zip(0..).map(|(&column, row)| column + slope * row);
-        model.post(all_different(lines).consistency(Consistency::Value));
-    }
+fn compile(run: &Run) -> (Vec<IntVar>, Solver) {
+    let (model, queens) = model::build(run.size, run.rule, run.given.as_deref());
     let mut solver = model.solver().expect("the model has no mistake");
-    solver.cancel_with(run.monitor.cancel_handle());
+    // Lessons about queens are long, and prune next to nothing.
+    solver.learning(Learning::Off).cancel_with(run.monitor.cancel_handle());
     limit_time(&mut solver, run);
     (queens, solver)
 }
@@ -35,16 +41,48 @@ fn limit_time(solver: &mut Solver, run: &Run) {
 }
 
 pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
-    let (queens, mut solver) = model(run);
+    let (queens, mut solver) = compile(run);
     // Random squares spread the queens evenly. A search that is stuck is best begun again.
     solver.branch(Branching::new(&queens, VarChoice::FirstFail, ValueChoice::Random));
-    let solution = solver.restarts(Restarts::Luby(100 + run.size as u64)).solve();
+    solver.seed(run.seed.unwrap_or(0)).restarts(Restarts::Luby(100 + run.size as u64));
+    let patience = run.given.as_ref().map(|_| LUCKY_NODES + LUCKY_NODES_PER_ROW * run.size as u64);
+    let mut solution = solver.node_limit(patience).solve();
     report(run, solver.statistics(), Statistics::default());
+    if solution.as_ref().is_err_and(is_out_of_nodes) {
+        // Completions are rare or there is none, so what counts is a small tree.
+        solver.branch(Branching::custom(TightestLine::new(&queens))).restarts(Restarts::Never);
+        // A seed promises the same board every time.
+        limit_time(solver.node_limit(None).threads(run.seed.map_or(run.threads, |_| 1)), run);
+        solution = solver.solve();
+        report(run, solver.statistics(), Statistics::default());
+    }
     Ok(solution.map_err(|error| stop_reason(&error))?.map(|solution| board(&solution, &queens)))
 }
 
+/// What a very short search finds out.
+pub(crate) enum Glance {
+    Solved(Board),
+    Refuted,
+    Open,
+}
+
+pub(crate) fn glance(run: &Run) -> Result<Glance, StopReason> {
+    let (queens, mut solver) = compile(run);
+    let solution = solver
+        .branch(Branching::custom(TightestLine::new(&queens)))
+        .node_limit(GLANCE_NODES)
+        .solve();
+    report(run, solver.statistics(), Statistics::default());
+    match solution {
+        Ok(Some(solution)) => Ok(Glance::Solved(board(&solution, &queens))),
+        Ok(None) => Ok(Glance::Refuted),
+        Err(error) if is_out_of_nodes(&error) => Ok(Glance::Open),
+        Err(error) => Err(stop_reason(&error)),
+    }
+}
+
 pub(crate) fn list(run: Run) -> Solutions {
-    let (queens, mut solver) = model(&run);
+    let (queens, mut solver) = compile(&run);
     solver.branch(Branching::input_order(&queens));
     let mut solutions = solver.into_solutions();
     Solutions::new(move || {
@@ -57,10 +95,13 @@ pub(crate) fn list(run: Run) -> Solutions {
 }
 
 pub(crate) fn count(run: &Run) -> Result<u128, StopReason> {
-    let (queens, mut solver) = model(run);
-    solver.branch(Branching::first_fail(&queens)).threads(run.threads);
+    let (queens, mut solver) = compile(run);
+    solver.threads(run.threads).branch(match run.given {
+        Some(_) => Branching::custom(TightestLine::new(&queens)),
+        None => Branching::first_fail(&queens),
+    });
     // First-fail would try the first row's columns in turn anyway, and so they mark the progress.
-    let parts = if run.size < LONG_COUNT { 1 } else { run.size };
+    let parts = if run.size < LONG_COUNT || run.given.is_some() { 1 } else { run.size };
     (0..parts).try_fold(0, |total, column| {
         limit_time(solver.assume((parts > 1).then(|| queens[0].is(column as i64))), run);
         let count = solver.count();
@@ -80,6 +121,10 @@ fn report(run: &Run, now: Statistics, before: Statistics) {
         nodes: now.nodes - before.nodes,
         failures: now.failures - before.failures,
     });
+}
+
+fn is_out_of_nodes(error: &ferz_csp::Error) -> bool {
+    matches!(error, ferz_csp::Error::Stopped(stopped) if stopped.limit == Limit::Nodes)
 }
 
 fn stop_reason(error: &ferz_csp::Error) -> StopReason {

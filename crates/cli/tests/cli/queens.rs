@@ -1,33 +1,8 @@
 //! What `ferz queens` prints, and its exit statuses.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
-use std::process::Command;
 
-use insta::assert_snapshot;
-
-macro_rules! assert_transcript {
-    ($lines:expr) => {
-        insta::with_settings!({ omit_expression => true }, { assert_snapshot!(transcript(&$lines)) })
-    };
-}
-
-/// Runs each line, which may begin with `FERZ_SIMD=…`, and records it as a terminal would.
-fn transcript(lines: &[&str]) -> String {
-    let mut text = String::new();
-    for line in lines {
-        let mut words = line.split(' ').peekable();
-        let cap = words.next_if(|word| word.contains('=')).and_then(|word| word.split_once('='));
-        let mut ferz = Command::new(env!("CARGO_BIN_EXE_ferz"));
-        let output = ferz.env_clear().envs(cap).args(words.skip(1)).output().unwrap();
-        write!(text, "$ {line}\n{}", String::from_utf8(output.stdout).unwrap()).unwrap();
-        for error in String::from_utf8(output.stderr).unwrap().lines() {
-            writeln!(text, "{}", format!("! {error}").trim_end()).unwrap();
-        }
-        writeln!(text, "[{}]\n", output.status.code().unwrap()).unwrap();
-    }
-    text
-}
+use crate::{assert_transcript, ferz, transcript};
 
 #[test]
 fn solve() {
@@ -41,6 +16,13 @@ fn solve() {
         "ferz queens solve 2",
         "ferz queens solve 3 --format json",
         "ferz queens solve 3 --solver csp",
+        "ferz queens solve 12 --seed 1 --format list",
+        "ferz queens solve 3 --seed 1",
+        "ferz queens solve 7 --rule toroidal --format list",
+        "ferz queens solve 99999999 --rule toroidal",
+        "ferz queens solve 10 --rule knight --format list",
+        "ferz queens solve 9 --rule knight",
+        "ferz queens solve 4 --format svg",
     ]);
 }
 
@@ -55,6 +37,10 @@ fn all() {
         "ferz queens all 5 --format json --limit 1",
         "ferz queens all 0 --format list",
         "ferz queens all 0 --format json",
+        "ferz queens all 5 --unique --format list",
+        "ferz queens all 10 --rule knight --format list",
+        "ferz queens all 10 --format svg --limit 1 --solver join",
+        "ferz queens all 11 --format svg",
         "ferz queens all 3",
         "ferz queens all 3 --format json",
     ]);
@@ -68,6 +54,8 @@ fn count() {
         "ferz queens count 8 --solver flags",
         "ferz queens count 8 --solver csp --threads 2",
         "ferz queens count 8 --unique",
+        "ferz queens count 13 --rule toroidal",
+        "ferz queens count 12 --rule knight --unique",
         "ferz queens count 8 --time-limit 1e300",
         "FERZ_SIMD=avx512 ferz queens count 12",
         "FERZ_SIMD=avx2 ferz queens count 12",
@@ -81,7 +69,7 @@ fn time_limits() {
         "ferz queens count 31 --time-limit 0.2",
         "ferz queens count 30 --unique --time-limit 0",
         "ferz queens solve 64 --solver bitmask --time-limit 0.05",
-        "ferz queens solve 4096 --time-limit 0.01",
+        "ferz queens solve 4096 --solver csp --time-limit 0.01",
         "ferz queens all 64 --format json --time-limit 0.05",
         "ferz queens all 64 --format json --time-limit 0",
     ]);
@@ -98,6 +86,11 @@ fn bad_input() {
         "ferz queens solve 65 --solver bitmask",
         "ferz queens solve 4097 --format board",
         "ferz queens solve 8.5",
+        "ferz queens solve 200000001",
+        "ferz queens solve 8 --seed -1",
+        "ferz queens solve 8 --seed 1 --solver bitmask",
+        "ferz queens count 8 --rule knight --solver simd",
+        "ferz queens count 8 --rule knight --shard 1/2",
         "ferz queens count 8 --solver fast",
         "ferz queens count 8 --threads 0",
         "ferz queens count 8 --time-limit -1",
@@ -115,7 +108,9 @@ fn help() {
         "ferz queens solve -h",
         "ferz queens all -h",
         "ferz queens count -h",
-        "ferz queens merge -h"
+        "ferz queens merge -h",
+        "ferz queens complete -h",
+        "ferz queens check -h"
     ]);
 }
 
@@ -129,11 +124,64 @@ fn boards_beyond_64_are_listed_unless_a_drawing_is_asked_for() {
     let text = transcript(&["ferz queens solve 65 --stats"]);
     let columns = text.lines().nth(1).unwrap().split(' ').map(|column| column.parse().unwrap());
     assert_eq!(columns.collect::<BTreeSet<usize>>(), (1..=65).collect());
-    assert!(text.contains("! solver: csp\n"), "{text}");
+    assert!(text.contains("! solver: formula\n"), "{text}");
 }
 
 #[test]
 fn stats_go_to_standard_error() {
     let text = transcript(&["ferz queens count 4 --solver scan --stats"]);
     assert!(text.contains("\n2\n! solver: scan\n! nodes: 16\n! failures: 4\n! time: "), "{text}");
+}
+
+#[test]
+fn complete() {
+    assert_transcript!([
+        "ferz queens complete - --size 8 <<< b4 d5",
+        "ferz queens complete - --size 8 --count <<< b4 d5",
+        "ferz queens complete - --format json <<< .x..\n....\n....\n....",
+        "ferz queens complete - <<< .xx.\n....\n....\n....",
+        "ferz queens complete - --size 8 <<< b4 d6",
+        "ferz queens complete - --size 8 --count <<< b4 d6",
+        "ferz queens complete - --size 10 --rule knight <<< b4 d5",
+        "ferz queens complete - --size 100 --count --time-limit 0.05 <<< b4 d5",
+        "ferz queens complete - --size 5000 <<< b4 d5",
+        "ferz queens complete - <<< b4 d5",
+        "ferz queens complete - <<< ...\n..\n...",
+        "ferz queens complete missing.txt",
+    ]);
+}
+
+#[test]
+fn check() {
+    assert_transcript!([
+        "ferz queens check - <<< 2 4 1 3",
+        "ferz queens check - <<< 1 3 0 2\n0 2 1 3\n0 2 0 3",
+        "ferz queens check - --rule toroidal <<< 2 4 1 3",
+        "ferz queens check - <<< QQ\n..",
+        "ferz queens check - --size 8 <<< a8",
+        "ferz queens check - <<< 2 4 1 3\n2 4 1 9",
+        "ferz queens check - <<< ",
+    ]);
+}
+
+#[test]
+fn every_printed_form_passes_the_check() {
+    for format in ["board", "list", "json", "svg"] {
+        for (command, boards) in [("solve 70", 1), ("solve 1", 1), ("all 6", 4)] {
+            let printed = ferz(&format!("queens {command} --format {format}"), b"").stdout;
+            let verdicts = ferz("queens check -", &printed).stdout;
+            assert_eq!(verdicts, "valid\n".repeat(boards).as_bytes(), "{command} as {format}");
+        }
+    }
+}
+
+#[test]
+fn other_encodings_are_read() {
+    let units = || "# Échiquier\r\n2 4 1 3\r\n".encode_utf16();
+    let little: Vec<u8> = [0xFEFF].into_iter().chain(units()).flat_map(u16::to_le_bytes).collect();
+    let big_without_mark = units().flat_map(u16::to_be_bytes).collect();
+    let latin = units().map(|unit| unit as u8).collect();
+    for bytes in [little, big_without_mark, latin] {
+        assert_eq!(ferz("queens check -", &bytes).stdout, b"valid\n");
+    }
 }

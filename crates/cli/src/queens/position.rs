@@ -1,0 +1,67 @@
+//! `ferz queens complete` and `ferz queens check`.
+
+use std::io::Write;
+
+use ferz_queens::{Flaw, Monitor, Position, Queens, ReadError, ReadFault, Rule};
+
+use super::arguments::{BoardFile, Completing, Counting};
+use super::{count, solve};
+use crate::input;
+use crate::output::{Output, note};
+use crate::status::{Failure, Status};
+
+pub(super) fn complete(
+    position: &Position,
+    flags: &Completing,
+    monitor: &Monitor,
+    output: &mut Output,
+) -> Result<Status, Failure> {
+    let queens = flags.approach.apply(Queens::completing(position.clone())).monitor(monitor);
+    let flaw =
+        position.check(flags.approach.rule).err().filter(|flaw| !matches!(flaw, Flaw::EmptyRow(_)));
+    if flags.count {
+        flaw.inspect(|flaw| note(format_args!("no completion: {flaw}")));
+        return count::count(queens, &Counting::default(), monitor, output);
+    }
+    match flaw {
+        Some(flaw) => note(format_args!("no completion: {flaw}")),
+        None if solve::print_one(
+            queens,
+            &flags.solving,
+            position.size(),
+            Some(position),
+            output,
+        )? =>
+        {
+            return Ok(Status::Done);
+        }
+        None => note("no completion: the other queens cannot all be placed without an attack"),
+    }
+    Ok(Status::NoSolution)
+}
+
+/// Prints a verdict for each board of the file.
+pub(super) fn check(file: &BoardFile, rule: Rule, output: &mut Output) -> Result<Status, Failure> {
+    let mut status = Status::Done;
+    for position in Position::read_all(&input::text(&file.path)?, file.size) {
+        match position.map_err(|error| file.refusal(&error))?.check(rule) {
+            Ok(()) => output.print(|out| writeln!(out, "valid"))?,
+            Err(flaw) => {
+                status = Status::NoSolution;
+                output.print(|out| writeln!(out, "invalid: {flaw}"))?;
+            }
+        }
+    }
+    Ok(status)
+}
+
+impl BoardFile {
+    pub(super) fn read_one(&self) -> Result<Position, Failure> {
+        Position::read(&input::text(&self.path)?, self.size).map_err(|error| self.refusal(&error))
+    }
+
+    fn refusal(&self, error: &ReadError) -> Failure {
+        let advice = if error.fault == ReadFault::SizeNeeded { ": add --size N" } else { "" };
+        Failure::Error(format!("{}: {error}{advice}", input::name(&self.path)))
+    }
+}
