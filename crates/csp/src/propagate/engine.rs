@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::literals::Literal;
 use super::masks::Masks;
 use super::queue::{Members, Queue};
+use super::recall::Recall;
 use super::watches::{Subscriptions, Watches};
 use super::{Budget, Clauses, Filter, Lists, Progress, Wiring};
 use crate::Error;
@@ -12,6 +13,9 @@ use crate::store::{Atom, Reason, State, Var, View, Why};
 
 /// The entries that the log may have, besides a few for each variable.
 const MAX_LOGGED: usize = 1 << 22;
+
+/// The least cost of a filter whose reasons are worth keeping.
+const COSTLY: u16 = 16;
 
 /// Why propagation ended before a fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +66,7 @@ pub(crate) struct Engine {
     queue: Queue,
     /// For each level, how many literals were true and filters retired when it was opened.
     marks: Vec<(u32, u32)>,
+    recall: Recall,
     culprit: Culprit,
     interruption: Option<Error>,
 }
@@ -110,6 +115,7 @@ impl Engine {
             filters,
             queue: Queue::new(&priorities),
             marks: Vec::new(),
+            recall: Recall::default(),
             culprit: Culprit::Masks(Var::ZERO),
             interruption: None,
         }
@@ -135,6 +141,7 @@ impl Engine {
             self.marks.truncate(level);
             self.state.backtrack(level);
             self.clauses.literals.backtrack(level, literals as usize);
+            self.recall.truncate(self.state.entries().len());
             self.queue.clear();
             self.queue.revive(retired as usize);
         }
@@ -272,8 +279,15 @@ impl Engine {
         if let Reason::Clause(_) | Reason::Binary(_) | Reason::Name(_) = reason {
             return cited.extend(self.clauses.antecedents(reason));
         }
+        let (mut is_costly, start) = (false, cited.len());
         if let Reason::Deferred { filter, .. } | Reason::Scope { filter } = reason {
-            self.budget.spend(4 * u32::from(self.network.traits[filter as usize].cost));
+            if let Some(known) = self.recall.get(position, atom) {
+                return cited.extend(known);
+            }
+            let cost = self.network.traits[filter as usize].cost;
+            self.budget.spend(4 * u32::from(cost));
+            // A conflict has no entry of its own.
+            is_costly = cost >= COSTLY && (position as usize) < self.state.entries().len();
         }
         let mut why = Why::at(&self.state, position, cited);
         match reason {
@@ -285,6 +299,9 @@ impl Engine {
                 scope.iter().for_each(|&var| why.cite_domain(View::from(var)));
             }
             _ => why.cite_stored(atom, reason),
+        }
+        if is_costly {
+            self.recall.keep(position, atom, &cited[start..]);
         }
     }
 }

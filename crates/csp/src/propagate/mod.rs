@@ -12,6 +12,7 @@ mod literals;
 mod masks;
 mod propagator;
 mod queue;
+mod recall;
 mod store;
 mod watches;
 

@@ -238,6 +238,13 @@ impl State {
         }
     }
 
+    /// One more than the position of the entry that fixed a Boolean, or 0 if there is none.
+    #[inline]
+    pub(super) fn boolean_since(&self, var: Var) -> u32 {
+        let [raised, lowered, ..] = self.log.histories[var.index()].latest;
+        raised.min(lowered).wrapping_add(1)
+    }
+
     #[inline]
     fn bound_entry(&self, side: Side, bound: i64) -> Option<(u32, &Entry)> {
         self.log.walk(side.var(), side.parity()).find(|(_, entry)| entry.old_bound < bound)

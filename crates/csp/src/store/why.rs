@@ -1,6 +1,6 @@
 //! Reasons: the true atoms from which a pruning follows.
 
-use super::{Atom, Side, State, Var, View};
+use super::{Atom, Side, State, Var, View, ones};
 
 /// Why an atom in the log is true.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +75,17 @@ impl<'a> Why<'a> {
         !self.holds(view.is_not(value))
     }
 
+    /// Of the values `base + i` for each bit `i` of `asked`, those that `view` had.
+    #[inline]
+    pub(crate) fn window(&self, view: View, base: i64, asked: u64) -> u64 {
+        let (now, slot) = (self.state.window(view, base) & asked, self.state.slot(view.var()));
+        if slot.is_boolean() && self.state.boolean_since(view.var()) <= self.position {
+            return now;
+        }
+        let was_there = |&bit: &usize| self.contains(view, base + bit as i64);
+        ones(asked & !now).filter(was_there).fold(now, |had, bit| had | 1 << bit)
+    }
+
     #[inline]
     pub(crate) fn holds(&self, atom: Atom) -> bool {
         self.since(atom).is_some()
@@ -83,9 +94,20 @@ impl<'a> Why<'a> {
     /// If `atom` was true, a number that is less the earlier it became so, and 0 if it is given.
     #[inline]
     pub(crate) fn since(&self, atom: Atom) -> Option<u32> {
-        let made =
-            self.state.holds(atom).then(|| self.state.position(self.state.canonical(atom)))?;
-        Some(made.map_or(0, |position| position + 1)).filter(|&since| since <= self.position)
+        let slot = self.state.slot(atom.var());
+        let since = if slot.is_boolean() {
+            match (atom.accepts(slot.min()), atom.accepts(1 - slot.min())) {
+                (true, true) => 0,
+                (true, false) if slot.is_fixed() => self.state.boolean_since(atom.var()),
+                _ => return None,
+            }
+        } else {
+            self.state
+                .holds(atom)
+                .then(|| self.state.position(atom))?
+                .map_or(0, |position| position + 1)
+        };
+        (since <= self.position).then_some(since)
     }
 
     /// Whether `atom` was true before anything was logged, so that citing it is free.

@@ -147,10 +147,21 @@ fn automata() -> Checked {
         (3, 2, 2),
         (3, i64::MAX, 2),
     ];
-    for (transitions, accepting) in
-        [(runs_of_two, vec![0, 2]), (guessing, vec![2]), (Vec::new(), vec![0])]
+    let one_run = vec![(0, 0, 0), (0, 1, 1), (1, 1, 2), (2, 0, 3), (3, 0, 3), (3, 2, 3)];
+    let automata = [
+        (runs_of_two, vec![0, 2]),
+        (guessing, vec![2]),
+        (one_run, vec![2, 3]),
+        (Vec::new(), vec![0]),
+    ];
+    // Spread out, the states need several words, or more than shifts can have.
+    let numberings = [(0, 1), (0, 42), (100, 50), (330, 60), (0, 200)];
+    for ((transitions, accepting), (first, stride)) in
+        automata.iter().flat_map(|automaton| numberings.map(|numbering| (automaton, numbering)))
     {
-        let automaton = Automaton::new(4, 0, accepting.clone()).transitions(transitions.clone());
+        let spread = |state: usize| first + state * stride;
+        let automaton = Automaton::new(spread(3) + 1, first, accepting.iter().copied().map(spread))
+            .transitions(transitions.iter().map(|&(from, on, to)| (spread(from), on, spread(to))));
         let accepts = |word: &[i64]| {
             let step = |states: Vec<usize>, symbol: &i64| {
                 transitions

@@ -9,11 +9,19 @@ use crate::store::{Atom, Cell, Domain, Outcome, State, View, Why};
 pub(super) fn install(builder: &mut Builder, views: Vec<View>, values: &Domain) -> Outcome {
     let windows: Arc<[_]> = super::cover(values).collect();
     let placed = builder.state.cells.add(windows.iter().map(|_| 0));
-    builder.filter(Permutation { views: views.into(), windows, placed })
+    let is_aligned = |&view: &View| {
+        builder.state.slot(view.var()).is_word() && view == View::from(view.var()) + windows[0].0
+    };
+    if views.iter().all(is_aligned) {
+        builder.filter(Permutation::<true> { views: views.into(), windows, placed })
+    } else {
+        builder.filter(Permutation::<false> { views: views.into(), windows, placed })
+    }
 }
 
+/// With `ALIGNED`, the one window is the word of every view.
 #[derive(Clone)]
-struct Permutation {
+struct Permutation<const ALIGNED: bool> {
     views: Arc<[View]>,
     /// The start of each window of values, and the values in it.
     windows: Arc<[(i64, u64)]>,
@@ -21,7 +29,7 @@ struct Permutation {
     placed: Cell,
 }
 
-impl Permutation {
+impl<const ALIGNED: bool> Permutation<ALIGNED> {
     /// Whether two views can take each open value of a window, which the first few usually show.
     fn is_roomy(&self, state: &State, window: usize) -> bool {
         let (base, values) = self.windows[window];
@@ -35,7 +43,7 @@ impl Permutation {
     }
 }
 
-impl Filter for Permutation {
+impl<const ALIGNED: bool> Filter for Permutation<ALIGNED> {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         wiring.on_domain(self.views.iter());
         wiring.costs(self.views.len() * self.windows.len());
@@ -44,13 +52,16 @@ impl Filter for Permutation {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         for (window, &(base, values)) in self.windows.iter().enumerate() {
-            let is_wide = self.windows.len() > 1;
+            let window_of = |state: &State, view: View| {
+                if ALIGNED { state.slot(view.var()).word() } else { state.window(view, base) }
+            };
+            let is_wide = !ALIGNED && self.windows.len() > 1;
             if is_wide && self.is_roomy(state, window) {
                 continue;
             }
             let (mut once, mut twice, mut placed) = (0, 0, 0);
             for &view in self.views.iter() {
-                let present = state.window(view, base);
+                let present = window_of(state, view);
                 twice |= once & present;
                 once |= present;
                 placed |= if state.is_fixed(view) { present } else { 0 };
@@ -67,7 +78,7 @@ impl Filter for Permutation {
                 continue;
             }
             for &view in self.views.iter() {
-                let own = state.window(view, base) & lonely;
+                let own = window_of(state, view) & lonely;
                 if own != 0 {
                     state.fix(view, base + i64::from(own.trailing_zeros()), |why| {
                         why.later(hint(own));

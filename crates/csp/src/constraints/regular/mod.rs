@@ -2,6 +2,7 @@
 
 mod layers;
 mod shifts;
+mod states;
 
 use super::{Builder, Constraint, Expr, Presolve, Rule};
 use crate::Error;
@@ -73,8 +74,11 @@ impl Rule for Regular {
     }
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
-        match shifts::Shifts::new(operands, &self.0) {
-            Some(filter) => builder.filter(filter),
+        match shifts::filter(operands, &self.0) {
+            Some(filter) => {
+                builder.boxed_filter(filter);
+                Ok(())
+            }
             None => layers::install(builder, operands, &self.0),
         }
     }
