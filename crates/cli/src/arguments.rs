@@ -1,9 +1,9 @@
-//! The flags that every searching command has.
+//! The flags that several commands have.
 
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 const MAX_THREADS: usize = 1024;
 
@@ -20,6 +20,18 @@ pub(crate) struct SearchFlags {
     /// Print nodes, failures and time on standard error
     #[arg(long)]
     pub(crate) stats: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum Format {
+    /// A line of text for each row
+    Board,
+    /// A line for each solution; of queens, each row's column, counted from 1
+    List,
+    /// Arrays of rows
+    Json,
+    /// One picture
+    Svg,
 }
 
 pub(crate) fn parse_count(text: &str) -> Result<NonZeroU64, String> {

@@ -21,7 +21,7 @@ pub(crate) fn name(path: &Path) -> String {
     if is_standard_input(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
-pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Failure {
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
     Failure::Error(format!("cannot read {}: {error}", name(path)))
 }
 
@@ -36,6 +36,12 @@ pub(crate) fn text(path: &Path) -> Result<String, Failure> {
     let bytes = open(path).and_then(|(source, size)| read_all(decode(source)?, size));
     let text = bytes.and_then(|bytes| String::from_utf8(bytes).map_err(io::Error::other));
     text.map_err(|error| unreadable(path, &error))
+}
+
+/// The file as UTF-8 text, as it comes.
+pub(crate) fn stream(path: &Path) -> Result<impl BufRead + Send + use<>, Failure> {
+    let source = open(path).and_then(|(source, _)| decode(source));
+    source.map(BufReader::new).map_err(|error| unreadable(path, &error))
 }
 
 /// The file and its size, if that is known.

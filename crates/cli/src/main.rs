@@ -7,11 +7,14 @@ mod arguments;
 mod fzn;
 mod input;
 mod minizinc;
+mod ordered;
 mod output;
 mod progress;
+mod puzzles;
 mod queens;
 mod signals;
 mod status;
+mod svg;
 
 use std::process::ExitCode;
 
@@ -34,6 +37,9 @@ enum Command {
     #[command(subcommand)]
     Queens(queens::Command),
 
+    #[command(flatten)]
+    Puzzles(puzzles::Command),
+
     /// Solve FlatZinc, with MiniZinc's standard flags
     Fzn(fzn::Command),
 
@@ -50,6 +56,7 @@ fn run(command: Command) -> Result<Status, Failure> {
     let mut output = Output::stdout()?;
     let outcome = match command {
         Command::Queens(command) => command.run(&mut output),
+        Command::Puzzles(command) => command.run(&mut output),
         Command::Fzn(command) => command.run(&mut output),
         Command::Minizinc(command) => command.run(&mut output),
     };

@@ -14,7 +14,7 @@ pub(crate) fn on_interrupt(cancel: impl Fn() + Send + 'static) -> Result<(), Fai
     let handler = move || {
         cancel();
         thread::sleep(GRACE);
-        process::exit(Status::Stopped as i32);
+        process::exit(Status::Stopped.code().into());
     };
     ctrlc::set_handler(handler)
         .map_err(|error| Failure::Error(format!("cannot handle signals: {error}")))

@@ -5,16 +5,26 @@ use std::process::ExitCode;
 
 use crate::output::note;
 
-/// The exit statuses that scripts rely on.
-#[derive(Clone, Copy, Debug)]
+/// Of those that apply to a list, the last outranks the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Status {
-    Done = 0,
-    NoSolution = 1,
-    Error = 2,
-    Stopped = 3,
+    Done,
+    NoSolution,
+    Stopped,
+    Error,
 }
 
 impl Status {
+    /// The exit status that scripts rely on.
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::Done => 0,
+            Self::NoSolution => 1,
+            Self::Error => 2,
+            Self::Stopped => 3,
+        }
+    }
+
     pub(crate) const HELP: &str = "\
 Exit status:
   0  done
@@ -25,7 +35,7 @@ Exit status:
 
 impl From<Status> for ExitCode {
     fn from(status: Status) -> Self {
-        Self::from(status as u8)
+        Self::from(status.code())
     }
 }
 

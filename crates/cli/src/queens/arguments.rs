@@ -7,8 +7,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand};
 use ferz_queens::{Job, Method, Monitor, Position, Queens, Rule, Shard};
 
-use super::render::{Format, LARGEST_DRAWN};
-use crate::arguments::{SearchFlags, parse_count, parse_seed};
+use super::render::LARGEST_DRAWN;
+use crate::arguments::{Format, SearchFlags, parse_count, parse_seed};
 use crate::status::{Failure, Status};
 
 #[derive(Subcommand)]

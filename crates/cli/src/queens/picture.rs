@@ -4,24 +4,25 @@ use std::io::{self, Write};
 
 use ferz_queens::{Board, Position};
 
-/// The most boards in one picture.
-pub(super) const MAX_BOARDS: usize = 1000;
+use crate::svg::{self, Figure, add};
 
-/// The side of a board and the space around it, in pixels.
+/// In pixels.
 const SQUARE: usize = 56;
 const LARGEST_SIDE: usize = 896;
 const LARGEST_SIDE_AMONG_MANY: usize = 192;
-const MARGIN: usize = 12;
+
+/// On a larger board, squares would only hide the queens, which are then drawn as dots.
+const LARGEST_CHEQUERED: usize = 64;
 
 /// The board has its own colours, so it suits a light page and a dark one.
 const DEFINITIONS: &str = concat!(
-    "<style>.board{overflow:visible}.frame{fill:#f0e6d2;stroke:#3d4f63;stroke-width:3;\
-     vector-effect:non-scaling-stroke}use{fill:#1d2733}.given{fill:#b5371f}</style>\n<defs>\n",
-    r##"<pattern id="squares" width="2" height="2" patternUnits="userSpaceOnUse"><path d="M1 0h1v1H0v1h1z" fill="#8fa9bf"/></pattern>"##,
+    "<style>.frame{fill:#f3ead7;stroke:#51657c;stroke-width:3;vector-effect:non-scaling-stroke}\
+     use{color:#1d2733;fill:currentColor}.given{color:#b5371f}</style>\n<defs>\n",
+    r##"<pattern id="squares" width="2" height="2" patternUnits="userSpaceOnUse"><path d="M1 0h1v1H0v1h1z" fill="#9db4c8"/></pattern>"##,
     "\n",
-    r##"<path id="blocked" d="M.3 .3l.4 .4m0-.4l-.4 .4" stroke="#3d4f63" stroke-width=".07" stroke-linecap="round" opacity=".7"/>"##,
+    r##"<path id="blocked" d="M.34 .34l.32 .32m0-.32l-.32 .32" stroke="#51657c" stroke-width=".06" stroke-linecap="round"/>"##,
     "\n<path id=\"queen\" d=\"",
-    include_str!("queen.path"),
+    include_str!("../queen.path"),
     "\"/>\n</defs>",
 );
 
@@ -32,39 +33,39 @@ pub(super) fn draw(
     out: &mut impl Write,
 ) -> io::Result<()> {
     let size = boards.first().map_or(0, Board::size);
-    let side =
-        (size * SQUARE).min(if boards.len() > 1 { LARGEST_SIDE_AMONG_MANY } else { LARGEST_SIDE });
-    let across = (1..).find(|across| across * across >= boards.len()).unwrap_or(1);
-    let offset = |place: usize| MARGIN + place * (side + MARGIN);
-    let (width, height) = (offset(across), offset(boards.len().div_ceil(across)));
-    writeln!(
+    let largest = if boards.len() > 1 { LARGEST_SIDE_AMONG_MANY } else { LARGEST_SIDE };
+    let figure = |board| Figure {
+        class: "board",
+        units: [size; 2],
+        pixels: [largest.min(size * SQUARE); 2],
+        markup: markup(board, given),
+    };
+    svg::write_sheet(
+        &format!("{size} queens"),
+        DEFINITIONS,
+        &boards.iter().map(figure).collect::<Vec<_>>(),
         out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" role="img">"#
-    )?;
-    writeln!(out, "<title>{size} queens</title>\n{DEFINITIONS}")?;
-    for (place, board) in boards.iter().enumerate() {
-        let (x, y) = (offset(place % across), offset(place / across));
-        writeln!(
-            out,
-            r#"<svg class="board" x="{x}" y="{y}" width="{side}" height="{side}" viewBox="0 0 {size} {size}">"#
-        )?;
-        draw_squares(board, given, out)?;
-        writeln!(out, "</svg>")?;
-    }
-    writeln!(out, "</svg>")
+    )
 }
 
-fn draw_squares(board: &Board, given: Option<&Position>, out: &mut impl Write) -> io::Result<()> {
-    let size = board.size();
-    writeln!(out, r#"<rect class="frame" width="{size}" height="{size}"/>"#)?;
-    writeln!(out, r#"<rect fill="url(#squares)" width="{size}" height="{size}"/>"#)?;
+fn markup(board: &Board, given: Option<&Position>) -> String {
+    let (size, mut markup) = (board.size(), String::new());
+    add!(markup, r#"<rect class="frame" width="{size}" height="{size}"/>"#);
+    if size <= LARGEST_CHEQUERED {
+        add!(markup, r#"<rect fill="url(#squares)" width="{size}" height="{size}"/>"#);
+    } else {
+        add!(
+            markup,
+            "<style>#queen{{stroke:currentColor;stroke-width:3;stroke-linejoin:round;vector-effect:non-scaling-stroke}}</style>"
+        );
+    }
     for square in given.into_iter().flat_map(Position::blocked) {
-        writeln!(out, r##"<use href="#blocked" x="{}" y="{}"/>"##, square.column, square.row)?;
+        add!(markup, r##"<use href="#blocked" x="{}" y="{}"/>"##, square.column, square.row);
     }
     let mut given = given.into_iter().flat_map(Position::queens).peekable();
     for queen in board.queens() {
         let class = given.next_if_eq(&queen).map_or("", |_| r#" class="given""#);
-        writeln!(out, r##"<use href="#queen" x="{}" y="{}"{class}/>"##, queen.column, queen.row)?;
+        add!(markup, r##"<use href="#queen" x="{}" y="{}"{class}/>"##, queen.column, queen.row);
     }
-    Ok(())
+    markup
 }

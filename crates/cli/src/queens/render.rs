@@ -2,28 +2,17 @@
 
 use std::io::{self, Write};
 
-use clap::ValueEnum;
 use ferz_queens::{Board, Position};
 
 use super::picture;
+use crate::arguments::Format;
 use crate::output::Output;
 use crate::status::Failure;
+use crate::svg::MAX_FIGURES;
 
 /// Larger boards are not drawn unless that is asked for.
 const LARGEST_DRAWN_BY_DEFAULT: usize = 64;
 pub(super) const LARGEST_DRAWN: usize = 4096;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Format {
-    /// A line of `Q` and `.` for each row
-    Board,
-    /// A line for each solution: each row's column, counted from 1
-    List,
-    /// An array of row strings for each board
-    Json,
-    /// A picture
-    Svg,
-}
 
 impl Format {
     /// The format for boards of `size`, unless they are too large for the `chosen` one.
@@ -81,12 +70,9 @@ impl Sequence {
         let (format, is_first) = (self.format, self.len == 0);
         self.len += 1;
         match format {
-            Format::Svg if self.to_draw.len() == picture::MAX_BOARDS => {
-                Err(Failure::Error(format!(
-                    "a picture holds up to {} boards, and there are more; use --limit",
-                    picture::MAX_BOARDS
-                )))
-            }
+            Format::Svg if self.to_draw.len() == MAX_FIGURES => Err(Failure::Error(format!(
+                "a picture holds up to {MAX_FIGURES} boards, and there are more; use --limit"
+            ))),
             Format::Svg => {
                 self.to_draw.push(board);
                 Ok(())

@@ -4,7 +4,8 @@ use ferz_queens::{Error, Job, Monitor, Position, Queens, Rule};
 
 use super::arguments::{Listing, Problem, Solving};
 use super::failure;
-use super::render::{Format, Sequence};
+use super::render::Sequence;
+use crate::arguments::Format;
 use crate::output::{Output, note};
 use crate::status::{Failure, Status};
 

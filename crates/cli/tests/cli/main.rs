@@ -5,6 +5,7 @@ mod fzn;
 mod long_counts;
 #[cfg(unix)]
 mod process;
+mod puzzles;
 mod queens;
 
 use std::fmt::Write as _;

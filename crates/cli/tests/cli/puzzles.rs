@@ -1,0 +1,63 @@
+//! What the puzzles' commands print, and their exit statuses.
+
+use crate::{assert_transcript, ferz};
+
+#[test]
+fn sudoku() {
+    assert_transcript!([
+        "ferz sudoku - <<< 1.....2..3.....4\n1...............\n11..............",
+        "ferz sudoku - --format list --count <<< 1.....2..3.....4\n1...............\n11..............",
+        "ferz sudoku - --format json <<< 1.....2..3.....4 a\n12 b\n11.............. c",
+        "ferz sudoku - --format json --count --time-limit 0 <<< 1.....2..3.....4",
+        "ferz sudoku - --box 3x2 --format list <<< 1234..\n......\n......\n......\n......\n......",
+        "ferz sudoku - --box 3x3 <<< 1.....2..3.....4",
+        "ferz sudoku - <<< ",
+        "ferz sudoku",
+        "ferz sudoku --generate 2 --seed 1",
+        "ferz sudoku --generate 1 --size 4 --format json",
+        "ferz sudoku --generate 1 --size 6 --format board",
+        "ferz sudoku --generate 1 --size 7",
+        "ferz sudoku --generate 1 --size 25",
+        "ferz sudoku --generate 2 --time-limit 0",
+    ]);
+}
+
+#[test]
+fn nonogram_regions_and_colour() {
+    assert_transcript!([
+        "ferz nonogram - <<< width 3\nheight 2\nrows\n1,1\n3\ncolumns\n2\n1\n2",
+        "ferz nonogram - --count --format json --threads 1 <<< width 2\nheight 2\nrows\n1\n1\ncolumns\n1\n1",
+        "ferz nonogram - --format json <<< width 1\nheight 1\nrows\n1b\ncolumns\n1b",
+        "ferz regions - <<< AABB\nCABB\nCCDB\nCDDD",
+        "ferz regions - --stars 2 --format json <<< AABB\nACCB\nDCCB\nDDDB",
+        "ferz regions - --stars 2 <<< 4 1\nAABB\nACCB\nDCCB\nDDDB",
+        "ferz colour - <<< p edge 4 4\ne 1 2\ne 2 3\ne 3 1\ne 4 4",
+        "ferz colour - --format json <<< p edge 2 1\ne 1 2",
+        "ferz colour - --format json --time-limit 0 <<< p edge 5 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1",
+        "ferz colour - <<< p edge 1000000000 1",
+    ]);
+}
+
+#[test]
+fn a_list_keeps_its_order_on_any_threads() {
+    let list = ferz("sudoku --generate 60 --size 6 --threads 3", b"").stdout;
+    assert_eq!(list, ferz("sudoku --generate 60 --size 6 --threads 1", b"").stdout);
+    let list = list.repeat(100);
+    let solved = ferz("sudoku - --format list --threads 5", &list).stdout;
+    let pairs = list.split(|&byte| byte == b'\n').zip(solved.split(|&byte| byte == b'\n'));
+    let keeps_clues = |(clues, solution): &(&[u8], &[u8])| {
+        clues.iter().zip(*solution).all(|(clue, cell)| *clue == b'.' || clue == cell)
+    };
+    assert_eq!(pairs.filter(keeps_clues).count(), 6001);
+}
+
+#[test]
+fn a_title_stays_text_in_a_picture() {
+    let input = "title \"</text><script>&amp;\"\nwidth 1\nheight 1\nrows\n1\ncolumns\n1";
+    let picture =
+        String::from_utf8(ferz("nonogram - --format svg", input.as_bytes()).stdout).unwrap();
+    assert!(
+        picture.contains(">&lt;/text&gt;&lt;script&gt;&amp;: unique solution</text>"),
+        "{picture}"
+    );
+}
