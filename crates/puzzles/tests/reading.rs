@@ -39,6 +39,13 @@ fn every_layout_gives_the_same_sudoku() {
         format!("0123456789abcdef\t{LINE}\tED=11.9/1.2/1.2 a remark"),
         format!("puzzle;solution\n\"{zeros}\";\"{}\"", "123456789".repeat(9)),
         format!("{LINE}:1"),
+        format!("0000000000000001,{LINE}"),
+        format!("1\n{LINE}\n{}", "*".repeat(81)),
+        format!("2024-05-01\n{plain}\n__________"),
+        format!("[Colorado Daily]\nA,B,C,D,E,F,G,H,I\n{table}"),
+        format!("[Solution]\n{plain}\nPuzzle 2\n{plain}"),
+        format!("| {} |", layout([" | ", " | ", " |\n| ", " |\n| ", " "])),
+        LINE.replace('.', "o"),
         format!("{LINE}#easy"),
         format!("Grid 01\r{}", layout(["", "", "\r", "\r", "0"])),
         format!(
@@ -119,6 +126,9 @@ fn a_malformed_sudoku_is_named_and_the_others_are_read() {
         format!("{},{}", &zeros[2..], "123456789".repeat(9)),
         format!("{}\n{}", &LINE[..40], &LINE[40..]),
         format!("NaN{}", layout([",", ",", "\n", "\n", ""])),
+        format!("5.3007E+80,{}", "123456789".repeat(9)),
+        "2,N/A,easy".to_owned(),
+        "00015097c6c3 083020090000800100".to_owned(),
         "12345".to_owned(),
         "not a puzzle".to_owned(),
         "#VALUE!".to_owned(),
@@ -141,6 +151,13 @@ fn a_malformed_sudoku_is_named_and_the_others_are_read() {
     insta::assert_snapshot!(report);
     let grids = clues(&format!("{plain}\n\n{}\n\n{plain}\n{plain}", &plain[10..]));
     assert!(grids.iter().map(Result::is_ok).eq([true, false, true, true]));
+    let are_read = |text: &str| clues(text).iter().map(Result::is_ok).collect::<Vec<_>>();
+    assert_eq!(are_read(&format!("id,puzzle,level\n1,,easy\n2,{LINE},hard")), [false, true]);
+    assert_eq!(are_read(&format!("Easy\n{LINE}\nHard\n[\"{LINE}\",\"{LINE}\"]")), [true; 3]);
+    assert_eq!(
+        are_read("1.....2..3.....4\n5.....2..3.....4\n1.....2..3.....4"),
+        [true, false, true]
+    );
 }
 
 #[test]
@@ -156,7 +173,7 @@ fn every_layout_gives_the_same_nonogram() {
     for text in [
         "width 4\nheight 3\nrows\n1,1\n0\n1\ncolumns\n1,1\n0\n1\n0\n",
         "\u{feff}by \"Me\"\r\nheight 3\r\nwidth 4\r\n\r\ncolumns\r\n1,1\r\n\r\n1\r\n\r\n\r\nrows\r\n1,1\r\n\r\n1\r\n\r\ngoal \"1010\r\n0000\r\n1000\"",
-        "Width: 4\nHeight\t3\nROWS\n\n1 1\n\n0\n\n1\n\ncolumns\n# left to right\n1; 1\n\n1",
+        "Rows of flowers\nColour me happy\nWidth: 4\nHeight\t3\nROWS\n\n1 1\n\n0\n\n1\n\ncolumns\n# left to right\n1; 1\n\n1",
     ] {
         assert_eq!(text.parse::<Nonogram>().map_err(|error| error.cause), expected, "{text}");
     }
@@ -182,12 +199,31 @@ fn every_layout_gives_the_same_regions() {
         ("2*0,0,1,1,0,2,2,1,3,2,2,1,3,3,3,0", 2),
         ("4x2.AABBACCBDCCBDDDA", 2),
         ("AABBACCBDCCBDDDA", 1),
+        ("Star Battle (2 stars) 4x4\nAABB\nACCB\nDCCB\nDDDA", 2),
+        ("# 2★\n412\nAABB\nACCB\nDCCB\nDDDA", 2),
+        ("Queens\n\nPuzzle 12, rated 3 stars\n2024-05-01\nEasy\nAABB\nACCB\nDCCB\nDDDA", 1),
         ("AABB\n \nACCB\nDCCB\nDDDA", 1),
     ] {
         assert_eq!(text.parse(), Ok(expected(stars)), "{text}");
     }
     let several = Regions::read_all(&b"AB\nBA\n\nABC\nAB\nABC\n\nAAB\nCCB\nCCB\n\nA\n"[..], None);
     assert!(several.map(|read| read.is_ok()).eq([true, false, true, true]));
+    let list = Regions::read_all(
+        &b"AABBCABBCCDBCDDD\nAABBCABBCCDBCDD\nAABBCABBCCDBCDDD\nAABBCABBCCDBCDDD"[..],
+        None,
+    );
+    assert!(list.map(|read| read.is_ok()).eq([true, false, true, true]));
+    // Each row of this board could be one of 6 by 6.
+    let row = |row: usize| {
+        (0..36)
+            .map(|column| format!("{} ", row / 6 * 6 + column / 6))
+            .chain(["\n".into()])
+            .collect::<String>()
+    };
+    assert_eq!(
+        (0..36).map(row).collect::<String>().parse().map(|board: Regions| board.regions().width()),
+        Ok(36)
+    );
 }
 
 fn graph(text: &str) -> (Result<Graph, ReadError>, Vec<String>) {
@@ -227,6 +263,9 @@ fn bad_files_name_the_line_and_the_cause() {
         "width 1\nheight 1\nrows\n1",
         "width 1\nwidth 1",
         "width wide",
+        "width 5\nheight 5\nrows\ncolumns\n",
+        "width 2\nheight 3\nrows\n2\n1\ncolumns\n2\n1\n",
+        "width 1\nheight 1\nrows\n1\ncolumns\n1\n====\ntitle \"cut\"",
     ];
     let boards = [
         "# nothing",

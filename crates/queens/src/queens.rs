@@ -145,13 +145,11 @@ impl Queens {
             (Method::Formula, run) => Ok(formula::solve(&run)),
             (Method::Local, run) => Ok(local::solve(&run)?),
             (Method::Csp, run) => Ok(csp::solve(&run)?),
-            (method, ref run @ Run { given: Some(ref given), .. }) => {
-                match self.glance(method, run)? {
-                    Glance::Solved(board) => Ok(Some(board)),
-                    Glance::Refuted => Ok(None),
-                    Glance::Open => simd::Completions::new(given).solve(run),
-                }
-            }
+            (_, ref run @ Run { given: Some(ref given), .. }) => match self.glance(run)? {
+                Glance::Solved(board) => Ok(Some(board)),
+                Glance::Refuted => Ok(None),
+                Glance::Open => simd::Completions::new(given).solve(run),
+            },
             // Threads would only search beyond the first solution.
             (method, run) => list(method, Run { threads: 1, ..run })?.next().transpose(),
         }
@@ -221,7 +219,7 @@ impl Queens {
             .verifies
             .then(|| others.into_iter().find(is_second).ok_or(Error::NoSecondMethod))
             .transpose()?;
-        let total = match self.glance(method, &run)? {
+        let total = match self.glance(&run)? {
             Glance::Refuted => 0,
             _ => count(method, &run)?,
         };
@@ -247,9 +245,9 @@ impl Queens {
     }
 
     /// The kernel is far faster than the engine on a position, but blind to what the columns lack.
-    /// So unless it was asked for, the engine has a short look first.
-    fn glance(&self, method: Method, run: &Run) -> Result<Glance, Error> {
-        let is_wanted = self.given.is_some() && self.method.is_none() && method == Method::Simd;
+    /// So unless a method was chosen, the engine has a short look first.
+    fn glance(&self, run: &Run) -> Result<Glance, Error> {
+        let is_wanted = self.given.is_some() && self.method.is_none() && !run.is_hopeless();
         let glance = if is_wanted { csp::glance(run)? } else { Glance::Open };
         if is_wanted && !matches!(glance, Glance::Open) {
             run.monitor.set_method(Method::Csp);

@@ -161,6 +161,12 @@ fn columns_that_share_too_few_rows_are_seen_at_once() {
     let blocked = (2..32).flat_map(|row| [5, 15, 25].map(|column| Square::new(31 - row, column)));
     let queens = Queens::completing(Position::new(32, [], blocked).unwrap());
     assert_eq!((queens.solve().unwrap(), queens.count().unwrap()), (None, 0));
+    for size in [30, 40] {
+        let blocked = (0..size / 2)
+            .flat_map(|row| (size / 2 - 1..size).map(move |column| Square::new(row, column)));
+        let queens = Queens::completing(Position::new(size, [], blocked).unwrap());
+        assert_eq!((queens.solve().unwrap(), queens.count().unwrap()), (None, 0));
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Boards as people save and type them.
 
-use ferz_queens::{Position, Square};
+use ferz_queens::{Position, ReadError, Square};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -30,6 +30,10 @@ fn every_form_gives_the_same_board() {
         "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
         "```json\n[2, 4, 1, 3]\n```\n",
         "b4 d3 a2 c1",
+        "Qb4 Qd3 Qa2 Qc1",
+        "0100\n0001\n1000\n0010",
+        "4\n.Q..\n...Q\nQ...\n..Q.",
+        "q = [2, 4, 1, 3];\n----------\n",
         "C1, A2,\nD3; B4 b4",
     ] {
         assert_eq!(Position::read(text, Some(4)), Ok(queens([1, 3, 0, 2])), "{text:?}");
@@ -60,6 +64,7 @@ fn several_boards_are_read_in_turn() {
         ".Q..\n...Q\nQ...\n..Q.\n\n..Q.\nQ...\n...Q\n.Q..\n",
         r#"[[".Q..","...Q","Q...","..Q."],["..Q.","Q...","...Q",".Q.."]]"#,
         "2 4 1 3\n3 1 4 2\n",
+        "Solution 1\n.Q..\n...Q\nQ...\n..Q.\nSolution 2\n..Q.\nQ...\n...Q\n.Q..\n",
         "[[1, 3, 0, 2], [2, 0, 3, 1]]",
     ] {
         let boards: Result<Vec<_>, _> = Position::read_all(text, None).collect();
@@ -84,6 +89,7 @@ fn bad_texts_name_the_line_the_column_and_the_cause() {
         ("[\"..\", \"..\"", None),
         ("b4 d5", None),
         ("b4 i5", Some(8)),
+        ("given:b4\nd5", Some(8)),
         ("b4\nd0", Some(8)),
         ("b4 then d5\ne1", Some(8)),
         ("a1", Some(usize::MAX)),
@@ -112,8 +118,7 @@ proptest! {
         text in r#"(letting |n = |blocks = |<svg class="board"|</svg>|viewBox="0 0 |<use x="1" y="|[Qx.…é\[\]",#b0-3 \r\n]){0,24}"#
     ) {
         let items: Vec<_> = Position::read_all(&text, Some(2)).collect();
-        let (last, earlier) = items.split_last().unwrap();
-        prop_assert!(earlier.iter().all(Result::is_ok));
-        prop_assert!(last.as_ref().map_or_else(|error| error.line + error.column <= text.len() + 2, |board| board.size() == 2));
+        let is_sound = |item: &Result<Position, ReadError>| item.as_ref().map_or_else(|error| error.line + error.column <= text.len() + 2, |board| board.size() == 2);
+        prop_assert!(!items.is_empty() && items.iter().all(is_sound));
     }
 }

@@ -20,9 +20,8 @@ pub(super) fn run(
     output: &mut Output,
 ) -> Result<Status, Failure> {
     let (name, session) = (input::name(file), Session::start(flags)?);
-    let graph = Graph::read(input::stream(file)?, |warning| {
-        note(format_args!("warning: {name}: {warning}"));
-    });
+    let warn = |warning| note(format_args!("warning: {name}: {warning}"));
+    let graph = session.reading(|| Ok(Graph::read(input::stream(file)?, warn)))?;
     let graph = graph.map_err(|error| Failure::Error(format!("{name}: {error}")))?;
     let best = graph.colour(&session.search(false).threads(session.threads));
     graph.check(&best.solution).map_err(|fault| {

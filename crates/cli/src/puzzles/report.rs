@@ -74,7 +74,10 @@ impl Report {
             match format {
                 Format::Board => {
                     let grid = solution.map(|solution| puzzle.grid(solution)).unwrap_or_default();
-                    Printed::Paragraph(format!("# {}\n{grid}", sentence(answer, clash, counts)))
+                    Printed::Paragraph(format!(
+                        "# {}\n{grid}",
+                        sentence(answer, clash, counts) + &puzzle.terms(answer.verdict)
+                    ))
                 }
                 Format::List => {
                     let mut line =

@@ -1,6 +1,9 @@
 //! The limits that a command's puzzles share, and what becomes of their reports.
 
 use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -22,6 +25,7 @@ pub(super) struct Session<'a> {
     flags: &'a SearchFlags,
     start: Instant,
     cancel: Cancel,
+    is_reading: Arc<AtomicBool>,
     pub(super) threads: usize,
 }
 
@@ -31,7 +35,36 @@ impl<'a> Session<'a> {
         let interrupted = cancel.clone();
         signals::on_interrupt(move || interrupted.cancel())?;
         let threads = flags.threads.or_else(|| thread::available_parallelism().ok());
-        Ok(Self { flags, start: Instant::now(), cancel, threads: threads.map_or(1, Into::into) })
+        let is_reading = Arc::new(AtomicBool::new(false));
+        if let Some(limit) = flags.time_limit {
+            let is_reading = Arc::clone(&is_reading);
+            // Without a thread for this, only input that stalls outlasts the limit.
+            let _ = thread::Builder::new().spawn(move || {
+                thread::sleep(limit.saturating_add(2 * GRACE));
+                while !is_reading.load(Relaxed) {
+                    thread::sleep(GRACE);
+                }
+                let stopped = Failure::Stopped(
+                    "the time limit was reached before the end of the input".to_owned(),
+                );
+                std::process::exit(stopped.report().code().into());
+            });
+        }
+        Ok(Self {
+            flags,
+            start: Instant::now(),
+            cancel,
+            is_reading,
+            threads: threads.map_or(1, Into::into),
+        })
+    }
+
+    /// Calls `read`. Nothing can interrupt that, so if it far outlasts the time limit, the process ends.
+    pub(super) fn reading<T>(&self, read: impl FnOnce() -> T) -> T {
+        self.is_reading.store(true, Relaxed);
+        let value = read();
+        self.is_reading.store(false, Relaxed);
+        value
     }
 
     /// A search on one thread, in the time that is left.
@@ -74,14 +107,14 @@ impl<'a> Session<'a> {
     /// Prints the report of each item, in order, and returns the gravest status.
     pub(super) fn print_all<T, W: FnMut(T) -> Report>(
         &self,
-        items: impl Iterator<Item = T> + Send,
+        mut items: impl Iterator<Item = T> + Send,
         threads: usize,
         worker: impl Fn() -> W + Sync,
         output: &mut Output,
     ) -> Result<Status, Failure> {
         let (mut status, mut effort, mut figures) = (Status::Done, Effort::default(), Vec::new());
         let (mut reports, mut unfinished, mut is_cut_short) = (0_u64, 0_u64, false);
-        let items = items.take_while(|_| {
+        let items = std::iter::from_fn(move || self.reading(|| items.next())).take_while(|_| {
             is_cut_short = self.is_over();
             !is_cut_short
         });

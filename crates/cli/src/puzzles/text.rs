@@ -2,11 +2,16 @@
 
 use std::fmt::Display;
 
-use ferz_puzzles::{Grid, Nonogram, Regions, Sudoku};
+use ferz_puzzles::{Grid, Nonogram, Regions, Sudoku, Verdict};
 
 pub(super) trait Written {
     /// A line for each row.
     fn grid(&self, solution: &Grid) -> String;
+
+    /// What a reader of `verdict` should know of the question.
+    fn terms(&self, _verdict: Verdict) -> String {
+        String::new()
+    }
 
     /// All cells in one word.
     fn line(&self, solution: &Grid) -> String {
@@ -66,6 +71,15 @@ impl Written for Nonogram {
 }
 
 impl Written for Regions {
+    /// A forgotten `--stars` is the likeliest cause of anything but one solution.
+    fn terms(&self, verdict: Verdict) -> String {
+        if verdict == Verdict::Unique {
+            String::new()
+        } else {
+            format!(" (--stars {})", self.stars())
+        }
+    }
+
     /// Each cell shows a star, or else its region.
     fn grid(&self, solution: &Grid) -> String {
         let has_letters = solution.width() <= 26;

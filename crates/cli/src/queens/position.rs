@@ -44,13 +44,15 @@ pub(super) fn complete(
 pub(super) fn check(file: &BoardFile, rule: Rule, output: &mut Output) -> Result<Status, Failure> {
     let mut status = Status::Done;
     for position in Position::read_all(&input::text(&file.path)?, file.size) {
-        match position.map_err(|error| file.refusal(&error))?.check(rule) {
-            Ok(()) => output.print(|out| writeln!(out, "valid"))?,
-            Err(flaw) => {
-                status = Status::NoSolution;
-                output.print(|out| writeln!(out, "invalid: {flaw}"))?;
-            }
-        }
+        let verdict = match position.map(|position| position.check(rule)) {
+            Ok(Ok(())) => Ok(("valid".to_owned(), Status::Done)),
+            Ok(Err(flaw)) => Ok((format!("invalid: {flaw}"), Status::NoSolution)),
+            Err(error) => Err(file.refusal(&error)),
+        };
+        status = status.max(match verdict {
+            Ok((line, status)) => output.print(|out| writeln!(out, "{line}")).map(|()| status)?,
+            Err(refusal) => output.flush().map(|()| refusal.report())?,
+        });
     }
     Ok(status)
 }

@@ -29,6 +29,7 @@ fn nonogram_regions_and_colour() {
         "ferz nonogram - --count --format json --threads 1 <<< width 2\nheight 2\nrows\n1\n1\ncolumns\n1\n1",
         "ferz nonogram - --format json <<< width 1\nheight 1\nrows\n1b\ncolumns\n1b",
         "ferz regions - <<< AABB\nCABB\nCCDB\nCDDD",
+        "ferz regions - <<< AABB\nACCB\nDCCB\nDDDB",
         "ferz regions - --stars 2 --format json <<< AABB\nACCB\nDCCB\nDDDB",
         "ferz regions - --stars 2 <<< 4 1\nAABB\nACCB\nDCCB\nDDDB",
         "ferz colour - <<< p edge 4 4\ne 1 2\ne 2 3\ne 3 1\ne 4 4",
@@ -49,6 +50,20 @@ fn a_list_keeps_its_order_on_any_threads() {
         clues.iter().zip(*solution).all(|(clue, cell)| *clue == b'.' || clue == cell)
     };
     assert_eq!(pairs.filter(keeps_clues).count(), 6001);
+}
+
+#[test]
+fn a_printed_sudoku_is_read_back() {
+    for (size, format) in
+        [4, 9, 10, 16].into_iter().flat_map(|size| [(size, "board"), (size, "list")])
+    {
+        let printed =
+            ferz(&format!("sudoku --generate 1 --size {size} --format {format}"), b"").stdout;
+        assert!(
+            ferz("sudoku - --format list", &printed).stdout.ends_with(b" unique\n"),
+            "{size} as {format}"
+        );
+    }
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn check() {
         "ferz queens check - --rule toroidal <<< 2 4 1 3",
         "ferz queens check - <<< QQ\n..",
         "ferz queens check - --size 8 <<< a8",
-        "ferz queens check - <<< 2 4 1 3\n2 4 1 9",
+        "ferz queens check - <<< 2 4 1 3\n2 4 1 9\n3 1 4 2",
         "ferz queens check - <<< ",
     ]);
 }

@@ -57,7 +57,7 @@ impl Graph {
                 // Weights and positions of vertices, and a title.
                 ("n" | "v" | "d" | "x", Some(_)) => {}
                 (_, None) if keyword.starts_with(char::is_alphabetic) => {}
-                (_, None) if line.number == 1 && number(&line.text).is_some() => {
+                (_, None) if line.number == 1 && number(&line.text) >= Some(10) => {
                     return Err(line.error(
                         "this seems to be a binary `.col.b` file; convert it to text first",
                     ));
@@ -81,9 +81,9 @@ impl Graph {
             };
             warn(ReadError::new(first, format!("a self-loop is ignored{others}")));
         }
-        // Headers count an edge once or twice, however often it is listed.
+        // A header may count an edge once although it is listed both ways.
         let listed = edges.len() + loops.len();
-        if ![listed, 2 * listed].contains(&claimed) && listed != 2 * claimed {
+        if listed != claimed && listed != 2 * claimed {
             warn(
                 line.error(format!(
                     "the header promises {claimed} edges, but the file has {listed}"

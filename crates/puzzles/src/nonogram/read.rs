@@ -53,7 +53,7 @@ const KEYWORDS: [[&str; 2]; 2] = [["height", "rows"], ["width", "columns"]];
 
 #[derive(Default)]
 struct Draft {
-    /// That of the first keyword that matters.
+    /// That of the first line that is not empty.
     first_line: Option<usize>,
     title: Option<String>,
     sizes: [Option<usize>; 2],
@@ -73,6 +73,9 @@ impl Draft {
         let text = line.text.trim_matches(is_separator);
         if line.is_comment() {
             return Ok(());
+        }
+        if !text.is_empty() {
+            self.first_line.get_or_insert(line.number);
         }
         if !text.starts_with(char::is_alphabetic) {
             // Outside a block, such a line goes on with the goal.
@@ -97,14 +100,15 @@ impl Draft {
         );
         self.open = None;
         match keyword.as_str() {
-            "color" | "colour" => return Err(line.error(COLOURED)),
+            // A title may begin like a keyword.
+            "rows" | "columns" if rest.starts_with(char::is_alphabetic) => return Ok(()),
+            "color" | "colour" if rest.contains('#') => return Err(line.error(COLOURED)),
             "title" => self.title = Some(unescape(rest)),
             _ => {}
         }
         let Some(axis) = KEYWORDS.iter().position(|pair| pair.contains(&keyword.as_str())) else {
             return Ok(());
         };
-        self.first_line.get_or_insert(line.number);
         let is_repeated = if keyword == KEYWORDS[axis][0] {
             let size = tokens(rest).next().and_then(number).ok_or_else(|| {
                 line.error(format!("`{keyword}` needs a number, not {}", quote(rest)))
@@ -136,17 +140,20 @@ impl Draft {
             if block.clues.iter().filter(|clue| !clue.is_empty()).count() >= size {
                 block.clues.retain(|clue| !clue.is_empty());
             }
+            // Editors trim empty lines from the end of a file.
+            let has_room =
+                block.clues.len() >= size || (self.open == Some(axis) && !block.clues.is_empty());
             let written =
                 block.clues.iter().rposition(|clue| !clue.is_empty()).map_or(0, |last| last + 1);
             block.clues.truncate(written);
-            Ok((size, block))
+            Ok((size, block, has_room))
         };
         let mut sides = [side(0)?, side(1)?];
         // Empty lines at the end of a block may be clues, or the block may have been cut short.
         let totals_agree = filled(&sides[0].1.clues) == filled(&sides[1].1.clues);
-        for ((size, block), [number, lines]) in sides.iter_mut().zip(KEYWORDS) {
+        for ((size, block, has_room), [number, lines]) in sides.iter_mut().zip(KEYWORDS) {
             let found = block.clues.len();
-            if found > *size || (found < *size && !totals_agree) {
+            if found > *size || (found < *size && !(totals_agree && *has_room)) {
                 return Err(ReadError::new(
                     block.line,
                     format!("the {number} is {size}, but the clues of `{lines}` number {found}"),
@@ -154,7 +161,7 @@ impl Draft {
             }
             block.clues.resize(*size, Vec::new());
         }
-        let [rows, columns] = sides.map(|(_, block)| block.clues);
+        let [rows, columns] = sides.map(|(_, block, _)| block.clues);
         let nonogram = Nonogram::new(rows, columns).map_err(|error| error.at(first_line))?;
         Ok(Nonogram { title: self.title, ..nonogram })
     }

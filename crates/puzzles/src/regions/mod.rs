@@ -46,7 +46,7 @@ impl Regions {
         ensure!((1..=Self::MAX_SIZE).contains(&stars), "a row has 1 to {} stars", Self::MAX_SIZE);
         if let Some(row) = rows.iter().find(|row| row.len() != size) {
             return Err(Invalid::new(format!(
-                "the board has {size} rows, and one of {} cells, so it is not square",
+                "the board is not square: it is {size} high and {} wide",
                 row.len()
             )));
         }

@@ -6,8 +6,8 @@ mod tightest_line;
 use std::time::Instant;
 
 use ferz_csp::{
-    Branching, IntVar, Learning, Limit, Restarts, Solution, Solver, Statistics, ValueChoice,
-    VarChoice,
+    Branching, Consistency, IntVar, Learning, Limit, Restarts, Solution, Solver, Statistics,
+    ValueChoice, VarChoice,
 };
 use tightest_line::TightestLine;
 
@@ -26,7 +26,12 @@ const LONG_COUNT: usize = 15;
 
 /// The column of each row's queen, and a solver for them.
 fn compile(run: &Run) -> (Vec<IntVar>, Solver) {
-    let (model, queens) = model::build(run.size, run.rule, run.given.as_deref());
+    // Only on a crowded board does it pay to look for a column with one free square left.
+    compile_with(run, if run.given.is_some() { Consistency::Default } else { Consistency::Value })
+}
+
+fn compile_with(run: &Run, on_columns: Consistency) -> (Vec<IntVar>, Solver) {
+    let (model, queens) = model::build(run.size, run.rule, run.given.as_deref(), on_columns);
     let mut solver = model.solver().expect("the model has no mistake");
     // Lessons about queens are long, and prune next to nothing.
     solver.learning(Learning::Off).cancel_with(run.monitor.cancel_handle());
@@ -49,6 +54,11 @@ pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
     let mut solution = solver.node_limit(patience).solve();
     report(run, solver.statistics(), Statistics::default());
     if solution.as_ref().is_err_and(is_out_of_nodes) {
+        match glance(run)? {
+            Glance::Solved(board) => return Ok(Some(board)),
+            Glance::Refuted => return Ok(None),
+            Glance::Open => {}
+        }
         // Completions are rare or there is none, so what counts is a small tree.
         solver.branch(Branching::custom(TightestLine::new(&queens))).restarts(Restarts::Never);
         // A seed promises the same board every time.
@@ -59,7 +69,7 @@ pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
     Ok(solution.map_err(|error| stop_reason(&error))?.map(|solution| board(&solution, &queens)))
 }
 
-/// What a very short search finds out.
+/// What a very short search finds out. Unlike the others, it sees any rows that have too few columns.
 pub(crate) enum Glance {
     Solved(Board),
     Refuted,
@@ -67,7 +77,7 @@ pub(crate) enum Glance {
 }
 
 pub(crate) fn glance(run: &Run) -> Result<Glance, StopReason> {
-    let (queens, mut solver) = compile(run);
+    let (queens, mut solver) = compile_with(run, Consistency::Domain);
     let solution = solver
         .branch(Branching::custom(TightestLine::new(&queens)))
         .node_limit(GLANCE_NODES)

@@ -4,14 +4,17 @@ use ferz_csp::{Consistency, Domain, IntVar, Model, all_different};
 
 use crate::{Position, Rule};
 
-pub(super) fn build(size: usize, rule: Rule, given: Option<&Position>) -> (Model, Vec<IntVar>) {
+pub(super) fn build(
+    size: usize,
+    rule: Rule,
+    given: Option<&Position>,
+    on_columns: Consistency,
+) -> (Model, Vec<IntVar>) {
     let mut model = Model::new();
     let queens = match given {
         None => model.int_vars(size, 0..size as i64),
         Some(position) => free_squares(position).map(|columns| model.int_var(columns)).collect(),
     };
-    // Only on a crowded board does it pay to look for a column with one free square left.
-    let on_columns = if given.is_some() { Consistency::Default } else { Consistency::Value };
     model.post(all_different(&queens).consistency(on_columns));
     for slope in [1, -1] {
         let diagonals = queens.iter().zip(0..).map(|(&column, row)| column + slope * row);

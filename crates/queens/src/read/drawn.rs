@@ -2,7 +2,7 @@
 
 use super::error::{Located, Parsed};
 use super::pieces::{Pieces, is_separator};
-use super::{Draft, ReadFault};
+use super::{Draft, ReadFault, is_title};
 use crate::Square;
 
 /// The board whose first row is `first`. With `has_digits`, 1 is a queen and 0 is a free square.
@@ -15,8 +15,10 @@ pub(super) fn read<'a>(
     draft.size = read_row(first, 0, has_digits, &mut draft)?;
     let (mut rows, mut last) = (1, first);
     // Rows may be spaced out, so only a board that is whole ends at an empty line.
-    while let Some(piece) =
-        later.clone().next().filter(|next| rows < draft.size || !next.is_set_off)
+    while let Some(piece) = later
+        .clone()
+        .next()
+        .filter(|next| rows < draft.size || !(next.is_set_off || is_title(next.text)))
     {
         later.next();
         let found = read_row(piece.text, rows, has_digits, &mut draft)?;

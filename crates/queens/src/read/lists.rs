@@ -44,6 +44,9 @@ pub(super) fn split_name(token: &str) -> Option<(&str, &str)> {
 pub(super) fn square(token: &str, size: usize) -> Parsed<'_, Square> {
     const EXPECTED: &str = "a square such as b4";
     let (file, rank) = split_name(token).ok_or_else(|| Located::unexpected(token, EXPECTED))?;
+    // Chess writes a queen on b4 as Qb4.
+    let file =
+        file.strip_prefix('Q').filter(|file| file.starts_with(char::is_lowercase)).unwrap_or(file);
     let letters = file.bytes().map(|letter| usize::from(letter.to_ascii_lowercase() - b'a') + 1);
     let file = letters.fold(0_usize, |file, letter| file.saturating_mul(26).saturating_add(letter));
     match number(rank, EXPECTED)? {

@@ -39,7 +39,7 @@ impl Position {
     }
 
     /// Reads the boards of a text one by one, as [`read`](Self::read) does. There is at least one
-    /// item, and an error is the last.
+    /// item. An error is the last, unless it is about one of several lists of columns.
     pub fn read_all(
         text: &str,
         size: Option<usize>,
@@ -105,33 +105,59 @@ impl<'a> Reader<'a> {
             self.pieces = start;
             match form {
                 Some(form) => return Ok(form),
-                None => break keyword,
+                None => break line.text,
             }
         };
-        if first.starts_with(['[', '(']) {
-            let start = first.as_ptr() as usize - self.text.as_ptr() as usize;
-            self.pieces = Pieces::bracketed(&self.text[start..])?;
+        // MiniZinc prints `q = [2, 4, 1, 3];`, and a line of dashes.
+        let assigned = first
+            .split_once('=')
+            .map(|(_, list)| list.trim_start())
+            .filter(|list| list.starts_with('['));
+        let list = assigned.unwrap_or(first.trim_start());
+        if list.starts_with(['[', '(']) {
+            let text = &self.text[list.as_ptr() as usize - self.text.as_ptr() as usize..];
+            self.pieces = Pieces::bracketed(text.trim_end_matches(|c: char| {
+                assigned.is_some() && (c.is_whitespace() || "-=".contains(c))
+            }))?;
         }
-        let mut pieces = self.pieces.clone();
-        let Some(piece) = pieces.next() else { return Ok(Form::Done) };
-        let (head, width) =
-            (tokens(piece.text).next().unwrap_or(""), tokens(piece.text).take(3).count());
-        Ok(if lists::split_name(head).is_some() {
-            Form::Squares
-        } else if !head.starts_with(|c: char| c.is_ascii_digit()) {
-            Form::Drawn { has_digits: false }
-        } else if pieces.next().is_none() {
-            Form::Lists
-        } else if width == 1 {
-            Form::TallList
-        } else if width == 3 && tokens(piece.text).all(|token| matches!(token, "0" | "1")) {
-            Form::Drawn { has_digits: true }
-        } else {
-            Form::Lists
+        let mut pieces = self.pieces.clone().map(|piece| piece.text);
+        let (Some(first), second) = (pieces.next(), pieces.next()) else { return Ok(Form::Done) };
+        let head = |text| tokens(text).next().unwrap_or("");
+        let is_numeric = |text| head(text).starts_with(|c: char| c.is_ascii_digit());
+        let is_binary =
+            |text| tokens(text).flat_map(str::chars).all(|digit| matches!(digit, '0' | '1'));
+        let digits = |text| tokens(text).map(str::len).sum::<usize>();
+        Ok(match second {
+            _ if lists::split_name(head(first)).is_some() => Form::Squares,
+            _ if !is_numeric(first) => Form::Drawn { has_digits: false },
+            None => Form::Lists,
+            Some(second)
+                if is_binary(first)
+                    && is_binary(second)
+                    && digits(first) >= 3
+                    && digits(first) == digits(second) =>
+            {
+                Form::Drawn { has_digits: true }
+            }
+            Some(_) if tokens(first).nth(1).is_some() => Form::Lists,
+            Some(second) if is_numeric(second) || is_title(second) => Form::TallList,
+            // The size, on a line of its own.
+            Some(_) => {
+                self.pieces.next();
+                self.size = self.size.or(Some(lists::number(head(first), "the size")?));
+                return self.recognise();
+            }
         })
     }
 
     fn read(&mut self, form: Form) -> Parsed<'a, Option<Position>> {
+        // Each of several boards may have a title.
+        while matches!(form, Form::Drawn { .. } | Form::Lists)
+            && self.pieces.clone().next().is_some_and(|piece| is_title(piece.text))
+            && self.form.is_some()
+        {
+            self.pieces.next();
+        }
         let rest = self.pieces.clone();
         let all_tokens = rest.clone().flat_map(|piece| tokens(piece.text));
         let Some(first) = self.pieces.next().map(|piece| piece.text) else { return Ok(None) };
@@ -189,7 +215,8 @@ impl Iterator for Reader<'_> {
             Some(form) => self.read(form).transpose()?,
         };
         Some(read.map_err(|fault| {
-            self.form = Some(Form::Done);
+            // Only after a list is it certain where the next board begins.
+            self.form = self.form.filter(|form| matches!(form, Form::Lists)).or(Some(Form::Done));
             fault.within(self.text)
         }))
     }
@@ -203,7 +230,7 @@ fn is_title(line: &str) -> bool {
     let is_number = |token: &&str| token.bytes().all(|byte| byte.is_ascii_digit());
     let is_square = |token| lists::split_name(token).is_some_and(|name| name.0.len() <= 3);
     line.len() < 1000
-        && !line.trim_start().starts_with('[')
+        && !line.contains('[')
         && tokens(line).filter(is_word).count() >= tokens(line).filter(is_number).count().max(1)
-        && !tokens(line).any(is_square)
+        && !line.split(|c: char| !c.is_alphanumeric()).any(is_square)
 }

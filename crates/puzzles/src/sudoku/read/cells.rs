@@ -14,6 +14,10 @@ pub(super) enum Mark {
     Odd,
 }
 
+/// Blanks, of which a whole line may also be a mere divider.
+pub(super) const DIVIDERS: [Mark; 4] =
+    [Mark::Empty, Mark::Character('-'), Mark::Character('_'), Mark::Character('*')];
+
 impl Mark {
     pub(super) fn is_blank(self) -> bool {
         matches!(self, Self::Empty | Self::Character('.' | '_' | '-' | '*' | '·' | '–'))
@@ -73,7 +77,7 @@ pub(super) fn decode(marks: &[Mark], size: usize) -> Result<Sudoku, (usize, Inva
                 digit + 1 - usize::from(first)
             }
             (Mark::Number(number), ..) | (_, Some(number @ 0..=9), _) => number,
-            (Mark::Character('x' | 'X'), ..) => 0,
+            (Mark::Character('x' | 'X' | 'o' | 'O'), ..) => 0,
             _ if mark.is_blank() => 0,
             _ => usize::MAX,
         };

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::cells::{Mark, decode, is_size};
+use super::cells::{DIVIDERS, Mark, decode, is_size};
 use crate::{ReadError, Sudoku};
 
 /// Rows without an empty line among them are not kept beyond this number.
@@ -16,6 +16,12 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// Whether this line, above whole grids, is a number or a date, or the letters of their columns.
+    fn is_heading(&self, width: usize) -> bool {
+        self.marks.len() != width
+            || (width <= 9 && self.marks.iter().all(|mark| mark.digit() > Some(9)))
+    }
+
     fn is_all(&self, mark: Mark) -> bool {
         self.marks.iter().all(|&other| other == mark)
     }
@@ -42,8 +48,8 @@ impl Grids {
 
     pub(super) fn end_group(&mut self, output: &mut Output) {
         let mut group = std::mem::take(&mut self.group);
-        // Dashes and empty fields are blanks only where other rows use them so.
-        for mark in [Mark::Character('-'), Mark::Empty] {
+        // A line of one such mark is a row only where other rows use it as a blank.
+        for mark in DIVIDERS {
             let users = group
                 .iter()
                 .chain(&self.bands)
@@ -56,6 +62,9 @@ impl Grids {
         }
 
         let width = commonest_width(&group);
+        if group.len() % width == 1 && group.len() > width && group[0].is_heading(width) {
+            group.remove(0);
+        }
         if group.len().is_multiple_of(width)
             || self.bands.len() + group.len() > width
             || self.bands.first().is_some_and(|_| commonest_width(&self.bands) != width)
@@ -65,6 +74,15 @@ impl Grids {
         self.bands.append(&mut group);
         if self.bands.len() >= width {
             self.end_bands(output);
+        }
+    }
+
+    /// Drops a lone line that is too short for any puzzle, such as the number of those in a list.
+    pub(super) fn drop_heading(&mut self) {
+        if self.group.len() + self.bands.len() == 1 {
+            for rows in [&mut self.group, &mut self.bands] {
+                rows.retain(|row| row.marks.len() > 12);
+            }
         }
     }
 
@@ -155,9 +173,8 @@ fn is_list_of_small_puzzles(rows: &[Row], width: usize) -> bool {
         })
     };
     let large = rows.iter().filter(|row| has(row, 5..17)).count();
-    width == 16
-        && large * 4 <= rows.len()
-        && (rows.len() != 16 || rows.iter().any(|row| has(row, 1..5)))
+    let is_grid = if rows.len() < 12 { large == rows.len() } else { large * 4 > rows.len() };
+    width == 16 && !is_grid && (rows.len() != 16 || rows.iter().any(|row| has(row, 1..5)))
 }
 
 fn grid(rows: &[Row]) -> Result<Sudoku, ReadError> {

@@ -1,6 +1,6 @@
 //! What one line of a sudoku file is.
 
-use super::cells::{Mark, decode, is_size, marks_of, size_of};
+use super::cells::{DIVIDERS, Mark, decode, is_size, marks_of, size_of};
 use crate::text::{Line, is_separator, number, quote, tokens};
 use crate::{Invalid, Sudoku};
 
@@ -18,50 +18,52 @@ pub(super) enum Kind {
     },
     Prose,
     Row(Vec<Mark>),
-    /// A whole puzzle, or what should be one.
-    Puzzle(Result<Sudoku, Invalid>),
+    /// Whole puzzles, or what should be.
+    Puzzles(Vec<Result<Sudoku, Invalid>>),
 }
 
 pub(super) fn classify(line: &Line) -> Kind {
     let text = line.text.trim_matches(|c: char| c.is_whitespace() && c != '\t');
-    if let Some(puzzle) = puzzle_field(text) {
-        return if line.is_comment() { Kind::Gap } else { Kind::Puzzle(puzzle) };
+    let is_frame = |c: char| is_separator(c) || "+-=*:.".contains(c);
+    if line.is_comment() {
+        return Kind::Gap;
+    } else if text.chars().all(is_frame)
+        && (text.contains(['+', '=']) || text.contains("*--") || text.contains(":-"))
+    {
+        return Kind::Rule;
+    }
+    let puzzles = puzzle_fields(text);
+    if !puzzles.is_empty() {
+        return Kind::Puzzles(puzzles);
     }
     let section = text.strip_prefix('[').and_then(|text| text.trim_end().strip_suffix(']'));
     if let Some(name) =
         section.filter(|name| name.len() > 2 && name.chars().all(|c| c.is_alphabetic() || c == ' '))
     {
-        let is_game = ["state", "pencil", "colo", "solution"]
-            .iter()
-            .any(|game| name.to_lowercase().starts_with(game));
-        return Kind::Section { is_game };
+        let games = ["state", "pencilmarks", "colours", "colors", "solution"];
+        return Kind::Section { is_game: games.iter().any(|game| name.eq_ignore_ascii_case(game)) };
     }
     let marks = row_marks(text);
-    let is_frame = |c: char| is_separator(c) || "+-=*:.".contains(c);
-    if line.is_comment() || (marks.is_empty() && text.is_ascii()) {
-        Kind::Gap
-    } else if marks.is_empty()
-        || (text.chars().all(is_frame) && (text.contains(['+', '=', ':']) || text.contains("*--")))
-    {
-        Kind::Rule
+    if marks.is_empty() {
+        if text.is_ascii() { Kind::Gap } else { Kind::Rule }
     } else if is_prose(text, &marks) {
         Kind::Prose
-    } else if marks.len() <= LONGEST_ROW
-        || marks.iter().all(|&mark| matches!(mark, Mark::Empty | Mark::Character('-')))
-    {
+    } else if marks.len() <= LONGEST_ROW || is_divider(&marks) {
         Kind::Row(marks)
     } else {
-        Kind::Puzzle(match size_of(marks.len()) {
-            Some(size) => decode(&marks, size).map_err(|error| error.1),
-            None => Err(wrong_length(
-                fields(text)
-                    .map(|field| marks_of(field).count())
-                    .max()
-                    .filter(|&longest| longest > LONGEST_ROW)
-                    .unwrap_or(marks.len()),
-            )),
-        })
+        let longest = fields(text).map(|field| marks_of(field).count()).max();
+        let cells = longest.filter(|&longest| longest > LONGEST_ROW).unwrap_or(marks.len());
+        Kind::Puzzles(vec![puzzle(&marks).unwrap_or_else(|| Err(wrong_length(cells)))])
     }
+}
+
+fn is_divider(marks: &[Mark]) -> bool {
+    DIVIDERS.iter().any(|divider| marks.iter().all(|mark| mark == divider))
+}
+
+/// `None` unless there are as many marks as a sudoku has cells.
+fn puzzle(marks: &[Mark]) -> Option<Result<Sudoku, Invalid>> {
+    size_of(marks.len()).map(|size| decode(marks, size).map_err(|error| error.1))
 }
 
 fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
@@ -74,37 +76,45 @@ fn wrong_length(cells: usize) -> Invalid {
     ))
 }
 
-/// The puzzle among the fields of a line, which may also have a hash, a rating or a solution.
-fn puzzle_field(text: &str) -> Option<Result<Sudoku, Invalid>> {
-    let long =
-        fields(text).filter(|field| field.len() >= 16 && !field.bytes().all(|byte| byte == b'-'));
-    // Sixteen cells alone may be a row.
-    let is_alone = || fields(text).nth(1).is_none();
-    let (mut solved, mut damaged) = (None, None::<(usize, Invalid)>);
-    for field in long {
+/// The puzzles among the fields of a line, which may also have a hash, a rating or a solution.
+fn puzzle_fields(text: &str) -> Vec<Result<Sudoku, Invalid>> {
+    let (mut open, mut solved, mut damaged) =
+        (Vec::<Sudoku>::new(), None, None::<(usize, Invalid)>);
+    for field in fields(text).filter(|field| field.len() >= 16) {
         let marks: Vec<Mark> = marks_of(field).collect();
-        let read = size_of(marks.len()).map(|size| decode(&marks, size).map_err(|error| error.1));
-        match read.unwrap_or_else(|| Err(wrong_length(marks.len()))) {
-            Ok(_) if marks.len() == 16 && is_alone() => return None,
-            Ok(sudoku) if sudoku.clues.cells().contains(&0) => return Some(Ok(sudoku)),
-            Ok(sudoku) => solved = solved.or(Some(sudoku)),
+        // Sixteen cells alone may be a row.
+        if is_divider(&marks) || (marks.len() == 16 && fields(text).nth(1).is_none()) {
+            continue;
+        }
+        match puzzle(&marks).unwrap_or_else(|| Err(wrong_length(marks.len()))) {
+            Ok(sudoku) if sudoku.clues.cells().contains(&0) => open.push(sudoku),
+            Ok(sudoku) if text.trim_start_matches(['"', '[']).starts_with(field) => {
+                solved = Some(Ok(sudoku))
+            }
+            Ok(_) => {
+                solved = solved.or(Some(Err(Invalid::new(
+                    "this line has a solution, but no puzzle before it",
+                ))))
+            }
             Err(error) => {
-                let plain = marks
-                    .iter()
-                    .filter(|mark| mark.is_blank() || mark.digit().is_some_and(|digit| digit <= 9))
-                    .count();
+                let is_plain =
+                    |mark: &&Mark| mark.is_blank() || mark.digit().is_some_and(|digit| digit <= 9);
+                let (plain, cells) = (marks.iter().filter(is_plain).count(), marks.len());
                 // A hash has more letters, and a row is shorter.
-                if plain > LONGEST_ROW
-                    && (plain * 5 > marks.len() * 4 || marks.len() > 128)
-                    && damaged.as_ref().is_none_or(|known| known.0 < marks.len())
-                {
-                    damaged = Some((marks.len(), error));
+                let is_meant = plain > LONGEST_ROW && (plain * 5 > cells * 4 || cells > 128);
+                if is_meant && damaged.as_ref().is_none_or(|known| known.0 < cells) {
+                    damaged = Some((cells, error));
                 }
             }
         }
     }
-    // A solution must not stand in for its damaged puzzle.
-    damaged.map(|(_, error)| Err(error)).or(solved.map(Ok))
+    // A long number may pass for a small puzzle.
+    let most = open.iter().map(|sudoku| sudoku.size().pow(2)).max().unwrap_or(0);
+    match damaged.filter(|(cells, _)| most == 0 || (most == 16 && *cells > 64)) {
+        Some((_, error)) => vec![Err(error)],
+        None if most == 0 => Vec::from_iter(solved),
+        None => open.into_iter().filter(|sudoku| sudoku.size().pow(2) == most).map(Ok).collect(),
+    }
 }
 
 /// A mark for each field of a table, or for each short token, or else for each character.
@@ -117,10 +127,14 @@ fn row_marks(text: &str) -> Vec<Mark> {
         }
         _ => None,
     };
-    let delimiter =
-        [';', ',', '\t'].into_iter().find(|&delimiter| text.matches(delimiter).count() >= 3);
+    // Bars divide boxes, unless there are as many as in a Markdown table.
+    let inner = text.strip_prefix('|').and_then(|text| text.strip_suffix('|')).unwrap_or(text);
+    let is_table = |&delimiter: &char| {
+        inner.matches(delimiter).count() >= if delimiter == '|' { 5 } else { 3 }
+    };
+    let delimiter = [';', ',', '\t', '|'].into_iter().find(is_table);
     let table = delimiter.and_then(|delimiter| {
-        let fields = text.split(delimiter).map(|field| mark(field.trim_matches(is_separator)));
+        let fields = inner.split(delimiter).map(|field| mark(field.trim_matches(is_separator)));
         // One odd field spoils a row, but alone in the first column it is a title.
         let is_title = fields.clone().skip(1).all(|mark| mark == Some(Mark::Empty));
         let odd = fields.clone().filter(Option::is_none).count();
@@ -145,7 +159,7 @@ fn row_marks(text: &str) -> Vec<Mark> {
 /// Whether the line has a word, and is neither a row of letters nor mostly a puzzle.
 fn is_prose(text: &str, marks: &[Mark]) -> bool {
     let is_word = |word: &str| {
-        word.chars().filter(|c| c.is_alphabetic() && !matches!(c, 'x' | 'X')).count() >= 2
+        word.chars().filter(|c| c.is_alphabetic() && !matches!(c, 'x' | 'X' | 'o')).count() >= 2
     };
     let has_word = tokens(text).any(|token| {
         is_word(token)
@@ -161,7 +175,14 @@ fn is_prose(text: &str, marks: &[Mark]) -> bool {
     let is_row =
         marks.len() > 9 && is_size(marks.len()) && symbols.len() == given && !is_mixed_case;
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    has_word && !is_row && !marks.contains(&Mark::Odd) && digits + blanks <= LONGEST_ROW
+    let has_cells = tokens(text).any(|token| {
+        token.len() >= 16 && token.bytes().filter(u8::is_ascii_digit).count() * 2 > token.len()
+    });
+    has_word
+        && !is_row
+        && !has_cells
+        && !marks.contains(&Mark::Odd)
+        && digits + blanks <= LONGEST_ROW
 }
 
 pub(super) fn stray(line: &Line) -> String {

@@ -52,8 +52,10 @@ struct Reader {
     output: Output,
     /// Whether the section is about a game in progress.
     is_skipping: bool,
-    /// Whether the last puzzle was one of a list.
+    /// Whether there has been a puzzle on one line.
     is_in_list: bool,
+    /// The last line of words before any puzzle of a list.
+    header: Option<String>,
     /// Words in a list, which are a mistake unless a grid follows.
     title: Option<Line>,
 }
@@ -65,29 +67,54 @@ impl Reader {
                 self.grids.end(&mut self.output);
                 self.is_skipping = is_game;
             }
+            Kind::Prose => {
+                self.grids.end(&mut self.output);
+                self.is_skipping = false;
+                if !self.is_heading(&line.text) {
+                    self.end_title();
+                    self.title = Some(line);
+                } else if !self.is_in_list {
+                    self.header = Some(line.text);
+                }
+            }
             _ if self.is_skipping => {}
             Kind::Rule => {}
             Kind::Gap => self.grids.end_group(&mut self.output),
             Kind::Row(marks) => {
-                (self.title, self.is_in_list) = (None, false);
+                self.title = None;
                 self.grids.push(Row { line: line.number, marks }, &mut self.output);
             }
-            Kind::Prose => {
-                self.grids.end(&mut self.output);
-                let is_heading = line.text.contains(|c: char| c.is_ascii_digit())
-                    || line.text.trim_end().ends_with(':');
-                if self.is_in_list && !is_heading {
-                    self.end_title();
-                    self.title = Some(line);
+            Kind::Puzzles(puzzles) => {
+                if !std::mem::replace(&mut self.is_in_list, true) {
+                    self.grids.drop_heading();
                 }
-            }
-            Kind::Puzzle(puzzle) => {
                 self.end_title();
                 self.grids.end(&mut self.output);
-                self.is_in_list = true;
-                self.output.push_back(puzzle.map_err(|error| error.at(line.number)));
+                let located =
+                    puzzles.into_iter().map(|puzzle| puzzle.map_err(|error| error.at(line.number)));
+                self.output.extend(located);
             }
         }
+    }
+
+    /// Whether words are surely no damaged entry of a list: `Puzzle 2`, `Hard:`, or one word like the first.
+    fn is_heading(&self, text: &str) -> bool {
+        let delimiters =
+            |text: &str| text.trim_end_matches([',', ';', '\t']).matches([',', ';', '\t']).count();
+        let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        let is_word = |text: &str| text.trim().chars().all(char::is_alphabetic);
+        let header = self.header.as_deref();
+        if !self.is_in_list {
+            let names_columns =
+                header.filter(|header| delimiters(header) > 0 && !has_digit(header));
+            return !has_digit(text)
+                || names_columns.is_none_or(|header| delimiters(header) != delimiters(text));
+        }
+        let is_plain = delimiters(text) == 0 && text::tokens(text).all(|token| token.len() < 12);
+        is_plain
+            && (has_digit(text)
+                || text.trim_end().ends_with(':')
+                || (is_word(text) && header.is_some_and(is_word)))
     }
 
     fn end_title(&mut self) {
