@@ -24,6 +24,8 @@ impl Rule for Abs {
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let (x, z) = (operands[0], operands[1]);
+        builder.relax(x, z);
+        builder.relax(-x, z);
         if builder.state.max(z) < 64 && magnitudes(builder.state.bounds(x)).1 < 64 {
             builder.filter(Values { x, z })
         } else {

@@ -56,17 +56,7 @@ impl Rule for Cardinality {
             builder.linear(Atom::TRUE, [(1, pair[0].1), (-1, pair[1].1)], Sense::Equal, 0)?;
         }
         counted.dedup_by_key(|entry| entry.0);
-        let is_covered = |&item: &View| {
-            let present = counted.iter().filter(|entry| builder.state.contains(item, entry.0));
-            present.count() as u64 == builder.state.size(item)
-        };
-        let sense = if items.iter().all(is_covered) { Sense::Equal } else { Sense::AtMost };
-        builder.linear(
-            Atom::TRUE,
-            counted.iter().map(|entry| (1, entry.1)),
-            sense,
-            items.len() as i128,
-        )?;
+        builder.bound_counts(items, &counted)?;
 
         // Values that share a window share a filter, and one pass over the items.
         let mut rest = &counted[..];

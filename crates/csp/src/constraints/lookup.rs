@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Builder;
 use crate::propagate::{Filter, Lists, Priority, Progress, Wiring};
-use crate::store::{Atom, Domain, Outcome, State, View, Why};
+use crate::store::{Atom, Cell, Domain, Outcome, State, View, Why};
 
 impl Builder {
     /// `values[index] == result`, for an index that is within the list.
@@ -19,12 +19,14 @@ impl Builder {
         let reachable =
             self.state.values(index).map(|place| (ranks[place as usize] as usize, place as u32));
         let places = Lists::grouped(distinct.len(), reachable);
-        let supported = vec![false; distinct.len()];
+        let live = (0..distinct.len() as u32).map(|rank| Support { rank, witness: 0 }).collect();
+        let live_count = self.state.cells.add([distinct.len() as i64]);
         self.filter(Lookup {
             index,
             result,
             data: Arc::new(Data { distinct, ranks, places }),
-            supported,
+            live,
+            live_count,
         })
     }
 }
@@ -43,7 +45,16 @@ struct Lookup {
     index: View,
     result: View,
     data: Arc<Data>,
-    supported: Vec<bool>,
+    /// The first `live_count` are the values that had a place in the index at the last run.
+    live: Vec<Support>,
+    live_count: Cell,
+}
+
+#[derive(Clone, Copy)]
+struct Support {
+    rank: u32,
+    /// Which of the value's places was last seen in the index.
+    witness: u32,
 }
 
 const INDEX: usize = 0;
@@ -54,30 +65,40 @@ const RESULT_VALUE: usize = 3;
 impl Filter for Lookup {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         wiring.on_domain([&self.index, &self.result]);
-        wiring.costs(self.data.ranks.len());
-        if self.data.ranks.len() <= 64 { Priority::Linear } else { Priority::Slow }
+        wiring.costs(self.data.distinct.len());
+        if self.data.distinct.len() <= 64 { Priority::Linear } else { Priority::Slow }
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let (Data { distinct, ranks, .. }, result) = (&*self.data, self.result);
-        self.supported.fill(false);
-        let (mut lowest, mut highest, mut found) = (usize::MAX, 0, 0);
-        let mut fits = |state: &State, place: i64| {
-            let rank = ranks[place as usize] as usize;
-            let fits = state.contains(result, distinct[rank]);
-            if fits {
-                found += u64::from(!std::mem::replace(&mut self.supported[rank], true));
-                (lowest, highest) = (lowest.min(rank), highest.max(rank));
+        let (Data { distinct, places, .. }, index, result) = (&*self.data, self.index, self.result);
+        let before = state.cells.get(self.live_count) as usize;
+        let (mut count, mut lowest, mut highest) = (before, u32::MAX, 0);
+        for at in (0..before).rev() {
+            let Support { rank, witness } = &mut self.live[at];
+            let places = &places[*rank as usize];
+            let is_there = |at: &usize| state.contains(index, places[*at].into());
+            if !state.contains(result, distinct[*rank as usize]) {
+                places.iter().try_for_each(|&place| {
+                    state.remove(index, place.into(), |why| why.later(INDEX))
+                })?;
+            } else if let Some(found) =
+                (*witness as usize..places.len()).chain(0..*witness as usize).find(is_there)
+            {
+                *witness = found as u32;
+                (lowest, highest) = (lowest.min(*rank), highest.max(*rank));
+                continue;
             }
-            fits
-        };
-        state.retain(self.index, &mut fits, |why, _| why.later(INDEX))?;
-        state.set_min(result, distinct[lowest], |why| why.later(RESULT_MIN))?;
-        state.set_max(result, distinct[highest], |why| why.later(RESULT_MAX))?;
-        if state.size(result) > found {
-            for rank in (lowest..highest).filter(|&rank| !self.supported[rank]) {
-                state.remove(result, distinct[rank], |why| why.later(RESULT_VALUE))?;
-            }
+            count -= 1;
+            self.live.swap(at, count);
+        }
+        if count == before {
+            return Ok(Progress::Stable);
+        }
+        state.cells.set(self.live_count, count as i64);
+        state.set_min(result, distinct[lowest as usize], |why| why.later(RESULT_MIN))?;
+        state.set_max(result, distinct[highest as usize], |why| why.later(RESULT_MAX))?;
+        for lost in &self.live[count..before] {
+            state.remove(result, distinct[lost.rank as usize], |why| why.later(RESULT_VALUE))?;
         }
         Ok(Progress::Stable)
     }

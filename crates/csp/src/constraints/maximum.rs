@@ -44,6 +44,7 @@ impl Rule for Extreme {
         let result = items.pop().expect("a function has a result");
         items.sort_unstable();
         items.dedup();
+        items.iter().for_each(|&item| builder.relax(item, result));
         builder.filter(Maximum { items: items.into(), result })
     }
 }

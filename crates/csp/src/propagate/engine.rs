@@ -7,7 +7,7 @@ use super::masks::Masks;
 use super::queue::{Members, Queue};
 use super::recall::Recall;
 use super::watches::{Subscriptions, Watches};
-use super::{Budget, Clauses, Filter, Lists, Progress, Wiring};
+use super::{Budget, Clauses, Filter, Lists, Progress, Rows, Wiring};
 use crate::Error;
 use crate::store::{Atom, Reason, State, Var, View, Why};
 
@@ -15,7 +15,7 @@ use crate::store::{Atom, Reason, State, Var, View, Why};
 const MAX_LOGGED: usize = 1 << 22;
 
 /// The least cost of a filter whose reasons are worth keeping.
-const COSTLY: u16 = 16;
+const COSTLY: u32 = 16;
 
 /// Why propagation ended before a fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,12 +33,13 @@ enum Culprit {
     Masks(Var),
     Clause(Literal, Reason),
     Filter(u32),
+    Nobody,
 }
 
 /// What the engine knows of a filter.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
-    cost: u16,
+    cost: u32,
     repeats_a_variable: bool,
 }
 
@@ -49,6 +50,7 @@ struct Network {
     watches: Watches,
     scopes: Lists<Var>,
     traits: Vec<Traits>,
+    rows: Arc<Rows>,
     /// Whether anything but masks needs to hear of changes.
     has_listeners: bool,
 }
@@ -78,6 +80,7 @@ impl Engine {
         filters: Vec<Box<dyn Filter>>,
         masks: Masks,
         mut clauses: Clauses,
+        rows: Rows,
     ) -> Self {
         clauses.seal();
         let mut subscriptions = Subscriptions::default();
@@ -92,7 +95,7 @@ impl Engine {
                 cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, 1 << 24);
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
@@ -104,6 +107,7 @@ impl Engine {
             watches: Watches::new(state.var_count(), &subscriptions, &priorities),
             scopes,
             traits,
+            rows: Arc::new(rows),
             has_listeners: !filters.is_empty(),
         };
         Self {
@@ -116,9 +120,13 @@ impl Engine {
             queue: Queue::new(&priorities),
             marks: Vec::new(),
             recall: Recall::default(),
-            culprit: Culprit::Masks(Var::ZERO),
+            culprit: Culprit::Nobody,
             interruption: None,
         }
+    }
+
+    pub(crate) fn rows(&self) -> &Arc<Rows> {
+        &self.network.rows
     }
 
     /// Has every filter run in the next propagation.
@@ -197,7 +205,7 @@ impl Engine {
     fn run(&mut self, member: Members) -> Result<(), Halt> {
         let filter = member.filter();
         let traits = self.network.traits[filter as usize];
-        self.budget.spend(traits.cost.into());
+        self.budget.spend(traits.cost);
         self.propagations += 1;
         self.state.set_author(filter);
         match self.filters[filter as usize].propagate(&mut self.state) {
@@ -239,9 +247,15 @@ impl Engine {
         self.interruption.take().expect("an interruption has a cause")
     }
 
+    /// Notes a conflict that no constraint has found.
+    pub(crate) fn blame_nobody(&mut self) {
+        self.culprit = Culprit::Nobody;
+    }
+
     /// Visits the variables of the constraint that found the last conflict.
     pub(crate) fn blame(&self, mut visit: impl FnMut(Var)) {
         match self.culprit {
+            Culprit::Nobody => {}
             Culprit::Masks(var) => {
                 self.network
                     .masks
@@ -285,7 +299,7 @@ impl Engine {
                 return cited.extend(known);
             }
             let cost = self.network.traits[filter as usize].cost;
-            self.budget.spend(4 * u32::from(cost));
+            self.budget.spend(4 * cost);
             // A conflict has no entry of its own.
             is_costly = cost >= COSTLY && (position as usize) < self.state.entries().len();
         }

@@ -13,6 +13,7 @@ mod masks;
 mod propagator;
 mod queue;
 mod recall;
+mod rows;
 mod store;
 mod watches;
 
@@ -25,4 +26,5 @@ pub(crate) use lists::Lists;
 pub(crate) use masks::Fusion;
 pub(crate) use propagator::AnyPropagator;
 pub use propagator::{Event, Propagator, Reversible, Scope, Status};
+pub(crate) use rows::Rows;
 pub use store::Store;

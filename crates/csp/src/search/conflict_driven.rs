@@ -9,6 +9,7 @@ use super::attempts::{Attempts, Style};
 use super::interludes::Interludes;
 use super::learning::Evidence;
 use super::phases::Phases;
+use super::relaxation::Turns;
 use super::worker::{ROOT_LEVEL, Resume, Worker};
 use crate::Limit;
 use crate::learn::{Analyser, Lesson, Memory};
@@ -32,6 +33,7 @@ pub(super) struct Learner {
     /// Short lessons for other threads, if any listen.
     pub outbox: Option<Vec<Vec<Atom>>>,
     pub evidence: Evidence,
+    pub turns: Turns,
 }
 
 impl Learner {
@@ -46,6 +48,7 @@ impl Learner {
             inbox: Vec::new(),
             outbox: shares.then(Vec::new),
             evidence: Evidence::default(),
+            turns: Turns::default(),
         }
     }
 
@@ -83,20 +86,33 @@ impl Learner {
         (state.level() == ROOT_LEVEL + self.floor).then(|| self.attempts.probe(state, objective))?
     }
 
-    pub(super) fn choose(&mut self, engine: &Engine, style: Style) -> Option<Atom> {
+    pub(super) fn choose(
+        &mut self,
+        engine: &Engine,
+        style: Style,
+        objective: Option<View>,
+    ) -> Option<Atom> {
         if self.attempts.follows_hint(style) {
-            None
-        } else {
-            Some(self.phases.orient(&engine.state, self.activity.choose(&engine.state)?))
+            return None;
         }
+        let dives = self.turns.dives();
+        let relaxation = self.turns.current(engine);
+        let rounded = || relaxation.as_ref()?.round(&engine.state, objective);
+        dives.then(rounded).flatten().or_else(|| {
+            let Some(active) = self.activity.choose(&engine.state) else { return rounded() };
+            let relaxed = relaxation.as_ref().and_then(|relaxation| relaxation.orient(active));
+            Some(relaxed.unwrap_or_else(|| self.phases.orient(&engine.state, active)))
+        })
     }
 
     /// Adjusts a decision that the conflicts had no opinion on.
-    pub(super) fn steer(&self, engine: &Engine, style: Style, decision: Atom) -> Atom {
+    pub(super) fn steer(&mut self, engine: &Engine, style: Style, decision: Atom) -> Atom {
         if self.attempts.follows_hint(style) {
             decision
         } else {
-            self.phases.steer(&engine.state, decision)
+            let relaxed =
+                self.turns.current(engine).and_then(|relaxation| relaxation.orient(decision));
+            relaxed.unwrap_or_else(|| self.phases.steer(&engine.state, decision))
         }
     }
 }
@@ -117,6 +133,7 @@ impl Worker {
             let depth_of =
                 |place: usize| atoms.get(place).map_or(0, |found| found.1 as usize - ROOT_LEVEL);
             let (depth, target) = (depth_of(0), depth_of(1).max(learner.floor));
+            learner.turns.note_conflict();
             learner.evidence.depths += self.path.steps.len() as u64;
             learner.evidence.glues += u64::from(*glue);
             if depth <= learner.floor {
@@ -160,6 +177,10 @@ impl Worker {
         if learner.attempts.advance(self.style, self.statistics.failures) {
             self.statistics.restarts += 1;
             self.path.steps.truncate(learner.floor);
+            let is_free = !learner.attempts.follows_hint(self.style)
+                && self.listed == 0
+                && !engine.state.has_default_reasons();
+            learner.turns.begin_attempt(engine, self.objective, is_free);
             return true;
         }
         learner.memory.is_full(engine) || self.path.is_overgrown()

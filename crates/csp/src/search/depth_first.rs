@@ -42,7 +42,10 @@ impl Worker {
             }
             self.statistics.nodes += 1;
             engine.budget.spend(NODE_COST);
-            let outcome = entered.and_then(|()| engine.propagate());
+            let mut outcome = entered.and_then(|()| engine.propagate());
+            if let Some(learner) = &mut self.learner {
+                outcome = outcome.and_then(|()| learner.turns.prune(engine));
+            }
             if let Some(spy) = &mut spy {
                 spy.propagated(&engine.state, outcome == Err(Halt::Conflict));
             }

@@ -16,6 +16,7 @@ mod phases;
 mod portfolio;
 mod random;
 mod ranking;
+mod relaxation;
 mod restarts;
 mod run;
 mod shards;

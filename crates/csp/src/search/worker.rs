@@ -182,7 +182,9 @@ impl Worker {
             .objective
             .filter(|_| may_probe)
             .and_then(|objective| learner.probe(&engine.state, objective));
-        if let active @ Some(_) = probe.or_else(|| learner.choose(engine, self.style)) {
+        if let active @ Some(_) =
+            probe.or_else(|| learner.choose(engine, self.style, self.objective))
+        {
             return Ok(active);
         }
         let decision = self.chooser.choose(engine, &mut self.cursor)?;

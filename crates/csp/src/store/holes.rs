@@ -5,18 +5,22 @@ use smallvec::SmallVec;
 
 use super::{Side, Var, bits_between};
 
-/// A domain whose values span at most this many keeps its holes in a bitset, once it has two.
+/// A domain whose values span fewer than this many keeps its holes in a bitset, once it has two.
 pub(super) const BITSET_SPAN: i64 = 4096;
+
+/// So does one of a span up to this, once its list of holes would take more memory.
+const WIDE_BITSET_SPAN: i64 = 1 << 22;
+const BITS_PER_RANGE: i64 = 128;
 
 /// A bound that moves no further than this is fastest walked.
 const SHORT_STEP: i64 = 4;
 
 const BLOCK: usize = usize::BITS as usize;
 
-/// The holes of every variable. One that never had a hole costs six bytes.
+/// The holes of every variable. One that never had a hole costs eight bytes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HoleTable {
-    spans: Vec<u16>,
+    spans: Vec<u32>,
     /// For each variable, its place in `holes`, or a place beyond them.
     places: Vec<u32>,
     holes: Vec<Holes>,
@@ -25,11 +29,11 @@ pub(super) struct HoleTable {
 impl HoleTable {
     /// Adds a variable whose values are within `0..=max`.
     pub(super) fn add_var(&mut self, max: i64) {
-        self.spans.push(max.min(BITSET_SPAN) as u16);
+        self.spans.push(max.min(WIDE_BITSET_SPAN) as u32);
         self.places.push(u32::MAX);
     }
 
-    /// The greatest value that `var` ever had, or [`BITSET_SPAN`] if that is less.
+    /// The greatest value that `var` ever had, or [`WIDE_BITSET_SPAN`] if that is less.
     #[inline]
     pub(super) fn span(&self, var: Var) -> i64 {
         self.spans[var.index()].into()
@@ -83,9 +87,14 @@ impl Holes {
     #[inline]
     fn insert(&mut self, low: i64, high: i64, max: i64) {
         match self {
-            Self::Ranges(ranges) if max < BITSET_SPAN && !ranges.is_empty() => {
+            Self::Ranges(ranges)
+                if !ranges.is_empty()
+                    && max
+                        < (ranges.len() as i64 * BITS_PER_RANGE)
+                            .clamp(BITSET_SPAN, WIDE_BITSET_SPAN) =>
+            {
                 let mut bits = FixedBitSet::with_capacity(max as usize + 1);
-                for (low, high) in [ranges[0], (low, high)] {
+                for (low, high) in ranges.iter().copied().chain([(low, high)]) {
                     bits.insert_range(low as usize..high as usize + 1);
                 }
                 *self = Self::Bitset(bits);

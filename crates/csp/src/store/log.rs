@@ -156,6 +156,10 @@ impl State {
         self.log.default_reasons = wanted;
     }
 
+    pub(crate) fn has_default_reasons(&self) -> bool {
+        self.log.default_reasons
+    }
+
     /// Names the propagator whose prunings follow.
     #[inline]
     pub(crate) fn set_author(&mut self, filter: u32) {

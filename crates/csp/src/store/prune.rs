@@ -63,6 +63,16 @@ impl State {
         self.apply(atom)
     }
 
+    /// Makes `atoms` true, all for the same reason.
+    pub(crate) fn enforce_all(&mut self, atoms: &[Atom], why: impl FnOnce(&mut Why)) -> Outcome {
+        let reason = if self.is_logging() && !atoms.is_empty() {
+            self.reason(why)
+        } else {
+            Reason::Decision
+        };
+        atoms.iter().try_for_each(|&atom| self.assert(atom, reason))
+    }
+
     /// Makes `atom` true, for a reason that is no propagator's.
     #[inline]
     pub(crate) fn assert(&mut self, atom: Atom, reason: Reason) -> Outcome {

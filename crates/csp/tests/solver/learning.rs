@@ -1,17 +1,12 @@
 use ferz_csp::{Branching, Error, IntVar, Learning, Model, Restarts, any};
 
-use super::{Checked, listed, queens, sorted};
+use super::{Checked, listed, queens, random_numbers, sorted};
 
 const MODES: [Learning; 3] = [Learning::Auto, Learning::On, Learning::Off];
 
 /// Clauses of three facts over variables of `size` values: each a variable, a bound and a direction.
 fn random_clauses(seed: u64, vars: usize, size: i64, count: usize) -> Vec<[(usize, i64, bool); 3]> {
-    let mut state = seed;
-    let mut below = move |bound: usize| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (state >> 33) as usize % bound
-    };
+    let mut below = random_numbers(seed);
     (0..count)
         .map(|_| {
             [(); 3].map(|()| (below(vars), 1 + below(size as usize - 1) as i64, below(2) == 0))

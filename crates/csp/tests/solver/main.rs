@@ -5,6 +5,7 @@ mod hooks;
 mod learning;
 mod limits;
 mod random_models;
+mod relaxation;
 mod search;
 
 use ferz_csp::{Error, IntVar, Limit, Model, Solver, Stopped, all_different};
@@ -36,5 +37,14 @@ fn stopped<T: std::fmt::Debug>(result: Result<T, Error>, limit: Limit) -> Stoppe
     match result {
         Err(Error::Stopped(stopped)) if stopped.limit == limit => stopped,
         other => panic!("expected a stop by {limit:?}, got {other:?}"),
+    }
+}
+
+/// Draws seeded numbers below a bound.
+fn random_numbers(mut state: u64) -> impl FnMut(usize) -> usize {
+    move |bound| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) as usize % bound
     }
 }

@@ -1,7 +1,10 @@
 //! Collects the filters, clauses and masks of a model.
 
+use std::collections::BTreeMap;
+
 use crate::Consistency;
-use crate::propagate::{Clauses, Engine, Filter, Fusion, Lists};
+use crate::constraints::disjunctive::Precedences;
+use crate::propagate::{Clauses, Engine, Filter, Fusion, Lists, Rows};
 use crate::store::{Atom, Conflict, Domain, Outcome, Reason, State, View};
 
 type PendingFilter = Box<dyn FnOnce(&State) -> Box<dyn Filter>>;
@@ -9,6 +12,10 @@ type PendingFilter = Box<dyn FnOnce(&State) -> Box<dyn Filter>>;
 pub(crate) struct Builder {
     pub state: State,
     pub fusion: Fusion,
+    pub rows: Rows,
+    pub(in crate::constraints) precedences: Precedences,
+    /// For each list of items, the values that are counted in it, with their counts.
+    pub counted: BTreeMap<Vec<View>, Vec<(i64, View)>>,
     /// The level asked of the constraint that is being installed.
     pub consistency: Consistency,
     filters: Vec<Box<dyn Filter>>,
@@ -23,6 +30,9 @@ impl Builder {
         Self {
             state,
             fusion: Fusion::default(),
+            rows: Rows::default(),
+            precedences: Precedences::default(),
+            counted: BTreeMap::new(),
             consistency: Consistency::Default,
             filters: Vec::new(),
             pending: Vec::new(),
@@ -84,6 +94,13 @@ impl Builder {
         self.clause([a, !b])
     }
 
+    /// Tells the relaxation that `low <= high`, which a filter enforces.
+    pub(crate) fn relax(&mut self, low: View, high: View) {
+        if low.var() != high.var() {
+            self.rows.add(&self.state, [low, -high].into_iter(), false, 0);
+        }
+    }
+
     /// Has `filter` made once it is known which variables are fused.
     pub(crate) fn later(
         &mut self,
@@ -94,9 +111,14 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Engine> {
+        self.bound_all_counts()?;
+        let binary = self.clauses.iter().filter_map(|clause| <[Atom; 2]>::try_from(clause).ok());
+        let pairs =
+            self.precedences.pairs(binary.map(|pair| pair.map(|atom| self.state.canonical(atom))));
+        self.discover_disjunctives(pairs)?;
         self.clauses.iter().try_for_each(|clause| self.store.add(&mut self.state, clause))?;
         let masks = self.fusion.finish(&mut self.state);
         self.filters.extend(self.pending.into_iter().map(|make| make(&self.state)));
-        Ok(Engine::new(self.state, self.filters, masks, self.store))
+        Ok(Engine::new(self.state, self.filters, masks, self.store, self.rows))
     }
 }

@@ -1,6 +1,9 @@
 //! Tasks that must not overlap.
 
+mod discovery;
 mod edge_finding;
+
+pub(super) use discovery::Precedences;
 
 use super::cumulative::Task;
 use super::{Builder, Constraint, Expr, Presolve, Rule, Sense, exprs};

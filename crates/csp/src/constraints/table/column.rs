@@ -1,6 +1,7 @@
 //! The columns of a table, and the reason that both its filters share.
 
-use crate::store::{Atom, Var, View, Why, ones};
+use crate::propagate::Lists;
+use crate::store::{Atom, Var, View, Why, bits_between, ones};
 
 /// A column of more values looks at the rows themselves. Its bitsets would be large and nearly empty.
 const MAX_INDEXED: usize = 512;
@@ -13,6 +14,8 @@ pub(super) struct Column {
     pub ranks: Vec<u32>,
     /// For each value, the words of the rows that have it. Empty if there are too many values.
     pub supports: Vec<u64>,
+    /// Otherwise, the rows of each value as a list.
+    listed: Lists<u32>,
 }
 
 impl Column {
@@ -20,14 +23,19 @@ impl Column {
         let values: Vec<i64> = cells.clone().collect::<crate::Domain>().values().collect();
         let ranks: Vec<u32> =
             cells.map(|value| values.partition_point(|&other| other < value) as u32).collect();
-        let mut supports = Vec::new();
+        let (mut supports, mut listed) = (Vec::new(), Lists::default());
         if values.len() <= MAX_INDEXED {
             supports.resize(values.len() * words, 0);
             for (row, &rank) in ranks.iter().enumerate() {
                 supports[rank as usize * words + row / 64] |= 1 << (row % 64);
             }
+        } else {
+            listed = Lists::grouped(
+                values.len(),
+                ranks.iter().zip(0..).map(|(&rank, row)| (rank as usize, row)),
+            );
         }
-        Self { var, values, ranks, supports }
+        Self { var, values, ranks, supports, listed }
     }
 
     #[inline]
@@ -59,9 +67,14 @@ pub(super) fn explain(
         Some((column, rank)) if !column.supports.is_empty() => {
             mask.copy_from_slice(column.rows_with(rank, words));
         }
-        _ => (0..rows)
-            .filter(|&row| own.is_none_or(|(column, rank)| column.ranks[row] == rank))
-            .for_each(|row| mask[row / 64] |= 1 << (row % 64)),
+        Some((column, rank)) => {
+            column.listed[rank as usize]
+                .iter()
+                .for_each(|&row| mask[row as usize / 64] |= 1 << (row % 64));
+        }
+        None => {
+            (0..words).for_each(|word| mask[word] = bits_between(0, (rows - 64 * word) as i64 - 1))
+        }
     }
     for word in 0..words {
         while let Some(row) = ones(mask[word]).next().map(|bit| word * 64 + bit) {

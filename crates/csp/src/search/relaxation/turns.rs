@@ -1,0 +1,102 @@
+//! Which attempts of a search use the relaxation.
+
+use super::Relaxation;
+use crate::propagate::{Engine, Halt};
+use crate::store::View;
+
+/// The engine's work before the relaxation is first tried: about a millisecond.
+const DELAY: u64 = 1 << 17;
+
+/// Its work for each unit of the other attempts': at first, at least, and at most.
+const FIRST_SHARE: f64 = 0.5;
+const LEAST_SHARE: f64 = 0.04;
+const GREATEST_SHARE: f64 = 4.0;
+
+/// The work that one of its attempts may take besides what it has earned: some 30 ms, or this share
+/// of all the work so far.
+const OVERDRAFT: f64 = (1 << 22) as f64;
+const OVERDRAFT_SHARE: f64 = 0.25;
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::search) struct Turns {
+    /// Made when it is first due. It stays `None` if the model has none.
+    relaxation: Option<Option<Box<Relaxation>>>,
+    is_on: bool,
+    /// The work that it may still do, as of the engine's work `settled_at`.
+    credit: f64,
+    settled_at: u64,
+    /// Of the recent conflicts in its attempts, all, and those that it found.
+    conflicts: f64,
+    own_conflicts: f64,
+    attempts: u64,
+}
+
+impl Turns {
+    /// The relaxation, if this attempt uses it.
+    pub(in crate::search) fn current(&mut self, engine: &Engine) -> Option<&mut Relaxation> {
+        if self.is_on
+            && (engine.budget.spent() - self.settled_at) as f64
+                > self.credit + OVERDRAFT.max(self.settled_at as f64 * OVERDRAFT_SHARE)
+        {
+            self.settle(engine);
+            self.is_on = false;
+        }
+        self.relaxation.as_mut().filter(|_| self.is_on)?.as_deref_mut()
+    }
+
+    pub(in crate::search) fn note_conflict(&mut self) {
+        self.conflicts += f64::from(self.is_on);
+    }
+
+    /// Prunes by the relaxation, if this attempt uses it.
+    pub(in crate::search) fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
+        let Some(relaxation) = self.current(engine) else { return Ok(()) };
+        engine.blame_nobody();
+        let outcome =
+            relaxation.prune(engine).map_err(|_| Halt::Conflict).and_then(|()| engine.propagate());
+        self.own_conflicts += f64::from(outcome == Err(Halt::Conflict));
+        outcome
+    }
+
+    /// Whether this attempt rounds the relaxation's values, rather than follow the conflicts.
+    pub(in crate::search) fn dives(&self) -> bool {
+        self.attempts % 4 < 2
+    }
+
+    /// Decides whether the attempt that begins now uses the relaxation.
+    pub(in crate::search) fn begin_attempt(
+        &mut self,
+        engine: &Engine,
+        objective: Option<View>,
+        is_free: bool,
+    ) {
+        self.settle(engine);
+        let is_due = is_free && self.credit > 0.0 && engine.budget.spent() > DELAY;
+        self.is_on = is_due
+            && self
+                .relaxation
+                .get_or_insert_with(|| Relaxation::new(engine, objective).map(Box::new))
+                .is_some();
+        self.attempts += u64::from(self.is_on);
+    }
+
+    fn settle(&mut self, engine: &Engine) {
+        let work = (engine.budget.spent()
+            - std::mem::replace(&mut self.settled_at, engine.budget.spent()))
+            as f64;
+        if self.is_on {
+            self.credit -= work;
+            (self.conflicts, self.own_conflicts) = (0.8 * self.conflicts, 0.8 * self.own_conflicts);
+        } else {
+            self.credit += work * self.share();
+        }
+    }
+
+    /// A relaxation that finds most conflicts is what the model needs.
+    fn share(&self) -> f64 {
+        if self.conflicts < 10.0 {
+            return FIRST_SHARE / (1 + self.attempts) as f64 + LEAST_SHARE;
+        }
+        (GREATEST_SHARE * (self.own_conflicts / self.conflicts).powi(3)).max(LEAST_SHARE)
+    }
+}
