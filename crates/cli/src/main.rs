@@ -16,9 +16,11 @@ mod signals;
 mod status;
 mod svg;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 use crate::output::Output;
 use crate::status::{Failure, Status};
@@ -46,6 +48,15 @@ enum Command {
     /// Make Ferz a solver of MiniZinc
     #[command(subcommand)]
     Minizinc(minizinc::Command),
+
+    /// Print a script that completes ferz's commands and flags in a shell
+    #[command(
+        after_help = "For bash: ferz completions bash > ~/.local/share/bash-completion/completions/ferz"
+    )]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -59,6 +70,12 @@ fn run(command: Command) -> Result<Status, Failure> {
         Command::Puzzles(command) => command.run(&mut output),
         Command::Fzn(command) => command.run(&mut output),
         Command::Minizinc(command) => command.run(&mut output),
+        Command::Completions { shell } => {
+            // The generator panics if it cannot write.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ferz", &mut script);
+            output.print(|out| out.write_all(&script)).map(|()| Status::Done)
+        }
     };
     // What was found before a failure is still printed.
     output.flush()?;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use crate::{CheckpointError, InstructionSet, Method, Position, Rule, Shard, Square};
+use crate::{CheckpointError, InstructionSet, Method, Position, Rule, Shard, Square, Trace};
 
 /// Why a job has no answer.
 #[derive(Debug, thiserror::Error)]
@@ -63,6 +63,10 @@ pub enum Error {
     #[error("a board has at most {} rows", Position::MAX_SIZE)]
     Oversized,
 
+    /// A trace is beyond [`Trace::MAX_SIZE`].
+    #[error("n is too large: a trace accepts n up to {}", Trace::MAX_SIZE)]
+    TraceTooLarge,
+
     /// The count would not fit in memory, by an estimate made before it starts.
     #[error("{}", lack_of_memory(*bytes_per_thread, *threads, *available))]
     #[non_exhaustive]
@@ -75,8 +79,8 @@ pub enum Error {
         available: u64,
     },
 
-    /// A [verified](crate::Queens::verify) count is not the same by both methods. That is a fault
-    /// of the hardware, or of Ferz.
+    /// A count that was [verified](crate::Queens::verify) or [compared](crate::Comparison) is not the
+    /// same by two methods. That is a fault of the hardware, or of Ferz.
     #[error("the counts differ: {} by `{}`, but {} by `{}`", .0[0].1, .0[0].0, .0[1].1, .0[1].0)]
     Mismatch([(Method, u128); 2]),
 

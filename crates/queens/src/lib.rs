@@ -3,7 +3,8 @@
 //!
 //! [`Queens`] states the problem and does the three jobs. It picks the fastest [`Method`] for each
 //! unless told otherwise, and a [`Monitor`] watches or cancels it from another thread. A
-//! [`Position`] is a board to complete or to check, and a [`Rule`] changes how queens attack.
+//! [`Position`] is a board to complete or to check, and a [`Rule`] changes how queens attack. A
+//! [`Comparison`] times the methods, and a [`Trace`] records a search step by step.
 //!
 //! ```
 //! use ferz_queens::Queens;
@@ -21,6 +22,7 @@
 mod backtrack;
 mod board;
 mod check;
+mod compare;
 mod csp;
 mod error;
 mod formula;
@@ -41,10 +43,12 @@ mod simd;
 mod solutions;
 mod square;
 mod tasks;
+mod trace;
 mod unique;
 
 pub use board::Board;
 pub use check::{Attack, Flaw};
+pub use compare::{Comparison, Timing};
 pub use error::{Error, StopReason};
 pub use instruction_set::InstructionSet;
 pub use long::{CheckpointError, Shard, Tally};
@@ -56,3 +60,4 @@ pub use read::{ReadError, ReadFault};
 pub use rule::{Rule, Threat};
 pub use solutions::Solutions;
 pub use square::Square;
+pub use trace::{Reasoning, Step, Trace};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
-use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens, Rule};
+use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens, Reasoning, Rule, Trace};
 
 /// OEIS A000170, from n = 0.
 const ALL: [u128; 17] =
@@ -252,4 +252,34 @@ fn a_board_is_drawn_row_by_row() {
     ....Q.
     ");
     assert!(board.rows().eq(board.to_string().lines()));
+}
+
+#[test]
+fn traces_take_the_steps_of_the_textbook() {
+    for (size, &count) in ALL.iter().enumerate().take(9) {
+        let monitor = Monitor::new();
+        Queens::new(size).method(Method::Scan).monitor(&monitor).count().unwrap();
+        let [plain, clever] = [Reasoning::Backtracking, Reasoning::Propagation]
+            .map(|reasoning| Trace::record(size, reasoning, usize::MAX).unwrap());
+        // The nodes of `scan` are the safe squares. A lone square is not even tried.
+        let safe = plain.steps().iter().skip(1).filter(|step| !step.is_dead_end).count();
+        assert_eq!(safe as u64 + u64::from(size == 1), monitor.nodes(), "n = {size}");
+        for trace in [plain, clever] {
+            let solutions = trace.steps().iter().filter(|step| step.is_solution);
+            let found: Vec<Vec<usize>> = solutions
+                .map(|step| step.possible.iter().map(|row| row.ilog2() as usize).collect())
+                .collect();
+            assert!(
+                list(&Queens::new(size))
+                    .iter()
+                    .map(|board| board.columns().collect::<Vec<_>>())
+                    .eq(found.clone())
+            );
+            assert_eq!((found.len() as u128, trace.is_cut_short()), (count, false));
+        }
+    }
+    // The well-known 876 squares before the first solution.
+    assert_eq!(Trace::record(8, Reasoning::Backtracking, 1).unwrap().steps().len(), 1 + 876);
+    let long = Trace::record(32, Reasoning::Propagation, 1).unwrap();
+    assert_eq!((long.steps().len(), long.is_cut_short()), (1 + Trace::MAX_STEPS, true));
 }

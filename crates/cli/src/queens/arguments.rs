@@ -1,14 +1,18 @@
 //! The arguments of `ferz queens`.
 
-use std::num::NonZeroU64;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Subcommand};
-use ferz_queens::{Job, Method, Monitor, Position, Queens, Rule, Shard};
+use clap::{Args, Subcommand, ValueEnum};
+use ferz_queens::{Job, Method, Monitor, Position, Queens, Rule, Shard, Trace};
 
 use super::render::LARGEST_DRAWN;
-use crate::arguments::{Format, SearchFlags, parse_count, parse_seed};
+use crate::arguments::{
+    Format, SearchFlags, parse_count, parse_seconds, parse_seed, parse_threads,
+};
 use crate::status::{Failure, Status};
 
 #[derive(Subcommand)]
@@ -78,6 +82,59 @@ pub(crate) enum Command {
         #[arg(long, value_parser = rule_parser(), default_value_t)]
         rule: Rule,
     },
+
+    /// Count with every solver, and compare their times
+    #[command(after_help = Status::HELP)]
+    Compare(Comparing),
+
+    /// Write a web page that replays plain backtracking beside propagation
+    #[command(after_help = format!("Each search is recorded for up to {} steps.", Trace::MAX_STEPS))]
+    Trace(Tracing),
+}
+
+#[derive(Args)]
+pub(crate) struct Comparing {
+    /// The number of queens, or a range of them with both its ends, such as 8..14
+    #[arg(value_name = "N|FROM..TO", value_parser = parse_sizes, allow_hyphen_values = true)]
+    pub(super) sizes: RangeInclusive<usize>,
+
+    /// The time that each solver has for each board; one that runs out is not run on larger ones
+    #[arg(long, alias = "budget", value_name = "SECONDS", default_value = "5", value_parser = parse_seconds, allow_negative_numbers = true)]
+    pub(super) time_limit: Duration,
+
+    /// The threads of those solvers that can use several
+    #[arg(long, value_name = "K", default_value = "1", value_parser = parse_threads, allow_negative_numbers = true)]
+    pub(super) threads: NonZeroUsize,
+
+    /// How to print the results
+    #[arg(long, default_value = "table")]
+    pub(super) format: TableFormat,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(crate) enum TableFormat {
+    /// A line for each board and solver
+    #[value(alias = "board", alias = "list")]
+    Table,
+    /// An array of an object for each
+    Json,
+    /// A chart
+    Svg,
+}
+
+#[derive(Args)]
+pub(crate) struct Tracing {
+    /// The number of queens, up to 32
+    #[arg(value_name = "N", value_parser = |text: &str| parse_up_to(text, Trace::MAX_SIZE), allow_negative_numbers = true)]
+    pub(super) size: usize,
+
+    /// Go on after the first solution
+    #[arg(long)]
+    pub(super) all: bool,
+
+    /// Write the page to FILE [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
 }
 
 const FORMS: &str = "\
@@ -120,7 +177,7 @@ pub(crate) struct BoardFile {
     pub(super) path: PathBuf,
 
     /// The number of rows and columns, which a list of squares needs
-    #[arg(long, value_name = "N", value_parser = parse_size, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = |text: &str| parse_up_to(text, Position::MAX_SIZE), allow_negative_numbers = true)]
     pub(super) size: Option<usize>,
 }
 
@@ -172,11 +229,11 @@ impl Problem {
     pub(super) fn queens(&self, job: Job, monitor: &Monitor) -> Result<(usize, Queens), Failure> {
         let Ok(size) = self.size.parse() else {
             let limit = self.approach.solver.and_then(|method| method.max_size(job));
-            let widest = Method::ALL.iter().filter_map(|method| method.max_size(job)).max();
+
             return Err(Failure::Error(format!(
                 "invalid size `{}`: for {job}, expected a whole number from 0 to {}",
                 self.size,
-                limit.or(widest).unwrap_or(0),
+                limit.unwrap_or_else(|| largest(job)),
             )));
         };
         Ok((size, self.approach.apply(Queens::new(size)).monitor(monitor)))
@@ -226,9 +283,23 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
     PossibleValuesParser::new(names).try_map(|name| name.parse::<Rule>())
 }
 
-fn parse_size(text: &str) -> Result<usize, String> {
-    let size = text.parse().ok().filter(|&size| size <= Position::MAX_SIZE);
-    size.ok_or_else(|| format!("expected a whole number from 0 to {}", Position::MAX_SIZE))
+fn parse_up_to(text: &str, most: usize) -> Result<usize, String> {
+    let size = text.parse().ok().filter(|&size| size <= most);
+    size.ok_or_else(|| format!("expected a whole number from 0 to {most}"))
+}
+
+fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
+    let (from, to) =
+        text.split_once("..=").or_else(|| text.split_once("..")).unwrap_or((text, text));
+    let [from, to] = [from, to].map(|size| parse_up_to(size, largest(Job::Count)));
+    Some(from?..=to?)
+        .filter(|sizes| !sizes.is_empty())
+        .ok_or_else(|| "a range begins with its lesser end".to_owned())
+}
+
+/// The largest n that any method accepts.
+fn largest(job: Job) -> usize {
+    Method::ALL.iter().filter_map(|method| method.max_size(job)).max().unwrap_or(0)
 }
 
 fn help(job: Job) -> String {

@@ -1,11 +1,14 @@
 //! `ferz queens`.
 
 mod arguments;
+mod chart;
+mod compare;
 mod count;
 mod picture;
 mod position;
 mod render;
 mod solve;
+mod trace;
 
 use std::time::Instant;
 
@@ -44,9 +47,19 @@ impl Command {
                     position::complete(&position, completing, monitor, output)
                 })
             }
+            Self::Compare(comparing) => compare::compare(comparing, &interruptible()?, output),
+            Self::Trace(tracing) => trace::trace(tracing, output),
             Self::Check { file, rule } => position::check(file, *rule, output),
         }
     }
+}
+
+/// A monitor that a signal cancels.
+fn interruptible() -> Result<Monitor, Failure> {
+    let monitor = Monitor::new();
+    let interrupted = monitor.clone();
+    signals::on_interrupt(move || interrupted.cancel())?;
+    Ok(monitor)
 }
 
 /// Runs a search that a signal can stop, and prints its statistics if they are wanted.
@@ -55,11 +68,7 @@ fn watch(
     output: &mut Output,
     search: impl FnOnce(&Monitor, &mut Output) -> Result<Status, Failure>,
 ) -> Result<Status, Failure> {
-    let monitor = Monitor::new();
-    let interrupted = monitor.clone();
-    signals::on_interrupt(move || interrupted.cancel())?;
-
-    let start = Instant::now();
+    let (monitor, start) = (interruptible()?, Instant::now());
     let outcome = search(&monitor, output);
     if let Some(method) = monitor.method().filter(|_| flags.stats)
         && matches!(outcome, Ok(_) | Err(Failure::Stopped(_)))

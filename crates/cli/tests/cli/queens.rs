@@ -96,6 +96,10 @@ fn bad_input() {
         "ferz queens count 8 --time-limit -1",
         "ferz queens count 8 --time-limit nan",
         "ferz queens all 8 --limit 0",
+        "ferz queens compare 9..8",
+        "ferz queens compare 8..33",
+        "ferz queens trace 33",
+        "ferz queens trace 4 -o no/such/folder",
         "FERZ_SIMD=sse ferz queens count 8",
     ]);
 }
@@ -110,7 +114,9 @@ fn help() {
         "ferz queens count -h",
         "ferz queens merge -h",
         "ferz queens complete -h",
-        "ferz queens check -h"
+        "ferz queens check -h",
+        "ferz queens compare -h",
+        "ferz queens trace -h"
     ]);
 }
 
@@ -183,5 +189,54 @@ fn other_encodings_are_read() {
     let latin = units().map(|unit| unit as u8).collect();
     for bytes in [little, big_without_mark, latin] {
         assert_eq!(ferz("queens check -", &bytes).stdout, b"valid\n");
+    }
+}
+
+#[test]
+fn a_comparison_has_every_solver_and_marks_those_without_a_count() {
+    let rows = |arguments: &str| {
+        let output = ferz(&format!("queens compare {arguments} --format json"), b"");
+        (
+            output.status.code(),
+            serde_json::from_slice::<Vec<serde_json::Value>>(&output.stdout).unwrap(),
+        )
+    };
+    let (status, small) = rows("5..6");
+    assert_eq!((status, small.len()), (Some(0), 12));
+    for (row, solver) in
+        small.iter().zip(["scan", "flags", "bitmask", "csp", "simd", "join"].repeat(2))
+    {
+        assert_eq!(
+            (&row["solver"], &row["count"]),
+            (&solver.into(), &if row["n"] == 5 { 10 } else { 4 }.into())
+        );
+        assert_eq!(row["nodes"].is_null(), solver == "join");
+        assert!(row["speed"].as_f64() > Some(0.0));
+    }
+    let (status, large) = rows("24..25 --time-limit 0.01");
+    assert_eq!(status, Some(3));
+    assert!(
+        large.iter().all(|row| row["status"] == if row["n"] == 24 { "timeout" } else { "skipped" }
+            && row["count"].is_null())
+    );
+
+    let table = String::from_utf8(ferz("queens compare 4", b"").stdout).unwrap();
+    assert_eq!(
+        table.lines().map(|line| line.chars().count()).collect::<Vec<_>>(),
+        [66; 7],
+        "{table}"
+    );
+    let chart = String::from_utf8(ferz("queens compare 4..5 --format svg", b"").stdout).unwrap();
+    assert_eq!(chart.matches("<circle class=\"done\"").count(), 12);
+}
+
+#[test]
+fn completions_know_the_commands_and_their_values() {
+    for shell in ["bash", "zsh", "fish"] {
+        let script = String::from_utf8(ferz(&format!("completions {shell}"), b"").stdout).unwrap();
+        assert!(
+            ["nonogram", "compare", "toroidal"].iter().all(|word| script.contains(word)),
+            "{shell}"
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! `csp`: the general engine, and how it searches for each job.
 
-mod model;
+pub(crate) mod model;
 mod tightest_line;
 
 use std::time::Instant;

@@ -4,7 +4,7 @@ use ferz_csp::{Consistency, Domain, IntVar, Model, all_different};
 
 use crate::{Position, Rule};
 
-pub(super) fn build(
+pub(crate) fn build(
     size: usize,
     rule: Rule,
     given: Option<&Position>,

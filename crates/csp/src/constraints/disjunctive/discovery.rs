@@ -34,7 +34,7 @@ impl Precedences {
     pub(in crate::constraints) fn pairs(&self, choices: impl Iterator<Item = [Atom; 2]>) -> Pairs {
         let mut pairs = Pairs::new();
         let opposites = self.0.keys().map(|&guard| [guard, !guard]);
-for [one, other] in choices.take_while(|_| !self.0.is_empty()).chain(opposites) {
+        for [one, other] in choices.take_while(|_| !self.0.is_empty()).chain(opposites) {
             if let Some((&(a, b, after_a), &(c, d, after_b))) =
                 self.0.get(&one).zip(self.0.get(&other))
                 && (a, b) == (d, c)

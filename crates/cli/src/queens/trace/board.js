@@ -1,0 +1,67 @@
+// The board of one step, and what happened on it.
+
+const DEAD_END = 1;
+const SOLUTION = 2;
+
+const range = (length) => [...Array(length).keys()];
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+
+function attacks(a, b) {
+  const [rows, columns] = [Math.abs(a.row - b.row), Math.abs(a.column - b.column)];
+  return rows > 0 && (columns === 0 || columns === rows);
+}
+
+/** The queens, the squares that are ruled out, and at a dead end its cause. */
+function inspect(steps, index, prunes) {
+  const step = steps[index];
+  const triedRows = new Set();
+  for (let at = step; at.parent >= 0; at = steps[at.parent]) triedRows.add(at.row);
+
+  const squares = (row) => range(step.possible.length).map((column) => ({ row, column }));
+  const isPossible = ({ row, column }) => (step.possible[row] >>> column) & 1;
+  const rows = step.possible.map((_, row) => squares(row));
+  const queens = rows.map((row) => row.filter(isPossible)).filter((left) => left.length === 1).flat()
+    .map((queen) => ({ ...queen, isForced: !triedRows.has(queen.row) }));
+  const openRows = rows.filter((_, row) => !queens.some((queen) => queen.row === row));
+
+  // The engine stops in the middle of its pruning when it fails, so that is finished here.
+  const isDead = step.outcome === DEAD_END;
+  const isOut = (square) => !isPossible(square) || (isDead && prunes && queens.some((queen) => attacks(queen, square)));
+  const clash = queens.flatMap((a) => queens.filter((b) => a.row < b.row && attacks(a, b)).map((b) => [a, b]))[0];
+  const fullRow = clash ? undefined : openRows.find((row) => row.every(isOut))?.[0].row;
+  return { step, queens, pruned: openRows.flat().filter(isOut), clash, fullRow };
+}
+
+function drawBoard(svg, { step, queens, pruned, clash, fullRow }) {
+  const size = step.possible.length;
+  const cell = (kind, { row, column }) => `<rect class="${kind}" x="${column}" y="${row}" width="1" height="1"/>`;
+  const dark = range(size * size).map((at) => [at % size, Math.floor(at / size)]).filter(([x, y]) => (x + y) % 2);
+  const middle = ({ row, column }) => `${column + 0.5} ${row + 0.5}`;
+  svg.setAttribute("viewBox", `0 0 ${size} ${size}`);
+  svg.innerHTML = [
+    `<rect class="light" width="${size}" height="${size}"/>`,
+    `<path class="dark" d="${dark.map(([x, y]) => `M${x} ${y}h1v1h-1z`).join("")}"/>`,
+    step.parent >= 0 ? cell("newest", step) : "",
+    ...pruned.map((square) => cell("pruned", square)),
+    fullRow === undefined ? "" : `<rect class="culprit" y="${fullRow}" width="${size}" height="1"/>`,
+    `<path class="cross" d="${pruned.map(({ row, column }) => `M${column + 0.38} ${row + 0.38}l.24 .24m0-.24l-.24 .24`).join("")}"/>`,
+    ...(clash ? [...clash.map((queen) => cell("culprit", queen)), `<path class="attack" d="M${clash.map(middle).join("L")}"/>`] : []),
+    ...queens.map(({ row, column, isForced }) => `<use href="#queen" class="${isForced ? "forced" : "tried"}" x="${column}" y="${row}"/>`),
+  ].join("");
+}
+
+/** `before` is the board that the queen was put on. */
+function story({ step, queens, pruned, clash, fullRow }, before) {
+  if (!before) return step.outcome === SOLUTION ? "A solution." : "The board is empty.";
+  const placed = `Row ${step.row + 1}, column ${step.column + 1}`;
+  const forced = queens.length - before.queens.length - 1;
+  const effect = forced > 0 ? `${placed} forces ${counted(forced, "more queen")}` : placed;
+  if (step.outcome === SOLUTION) return `${effect}: a solution.`;
+  if (clash && forced > 0) return `${effect}, and those in rows ${clash[0].row + 1} and ${clash[1].row + 1} attack each other.`;
+  if (clash) return `${placed} is attacked from row ${clash[0].row + 1}.`;
+  if (fullRow !== undefined) return `${effect}${forced > 0 ? ", and" : ""} leaves row ${fullRow + 1} no square.`;
+  if (forced > 0) return `${effect}.`;
+  const isNew = (square) => !before.pruned.some(({ row, column }) => row === square.row && column === square.column);
+  const ruledOut = pruned.filter(isNew).length;
+  return ruledOut > 0 ? `${placed} rules out ${counted(ruledOut, "more square")}.` : `${placed} is safe.`;
+}
