@@ -3,7 +3,6 @@
 //! `cargo bench --bench engine_vs_gecode [-- N]`, with N = 13 by default. It needs `c++` and
 //! Debian's `libgecode-dev`.
 
-use std::num::NonZeroUsize;
 use std::process::Command;
 use std::time::Duration;
 
@@ -20,10 +19,8 @@ const GECODE: [&str; 5] =
 fn main() -> Result<(), Error> {
     let size = number_argument().unwrap_or(13);
     let program = build_baseline("c++", "queens_gecode.cpp", &GECODE);
-    let count = |size, threads| {
-        let threads = NonZeroUsize::new(threads).expect("not zero");
-        time(|| Queens::new(size).method(Method::Csp).threads(threads).count())
-    };
+    let count =
+        |size, threads| time(|| Queens::new(size).method(Method::Csp).threads(threads).count());
     let larger = Queens::new(size + 1).method(Method::Simd).count()?;
 
     let [mut gecode, mut ferz, mut one, mut two] = [Duration::MAX; 4];

@@ -1,13 +1,11 @@
 //! The queens methods on one thread: `cargo bench --bench queens`.
 
-use std::num::NonZeroUsize;
-
 use criterion::Criterion;
 use ferz_queens::{InstructionSet, Job, Method, Queens};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
-    let queens = |size| Queens::new(size).threads(NonZeroUsize::MIN);
+    let queens = |size| Queens::new(size).threads(1);
 
     for &method in Method::ALL.iter().filter(|method| method.does(Job::Count)) {
         let queens = queens(11).method(method);

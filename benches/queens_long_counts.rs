@@ -4,7 +4,6 @@
 //! `cargo bench --bench queens_long_counts` needs `cc`. With `-- N` it times N alone, on one thread:
 //! whole up to 21, and beyond that from a sample of its tasks.
 
-use std::num::NonZeroUsize;
 use std::process::Command;
 use std::time::Duration;
 
@@ -30,7 +29,7 @@ const ROUNDS: usize = 3;
 const SHARDS: usize = 16;
 
 fn join(size: usize, threads: usize) -> Queens {
-    Queens::new(size).method(Method::Join).threads(NonZeroUsize::new(threads).expect("not zero"))
+    Queens::new(size).method(Method::Join).threads(threads)
 }
 
 fn checked_time(size: usize, queens: &Queens) -> Result<Duration, Error> {

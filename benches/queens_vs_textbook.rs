@@ -2,7 +2,6 @@
 //!
 //! `cargo bench --bench queens_vs_textbook [-- N]`, with N = 16 by default. It needs `cc`.
 
-use std::num::NonZeroUsize;
 use std::process::Command;
 use std::time::Duration;
 
@@ -17,14 +16,14 @@ const REPEATS: usize = 5;
 
 struct Contender {
     set: InstructionSet,
-    threads: NonZeroUsize,
+    threads: usize,
     best: Duration,
 }
 
 fn main() -> Result<(), Error> {
     let size = number_argument().unwrap_or(16);
     let program = build_baseline("cc", "queens_textbook.c", &[]);
-    let thread_counts = [1, 2].map(|threads| NonZeroUsize::new(threads).expect("not zero"));
+    let thread_counts = [1, 2];
     let mut contenders: Vec<_> = InstructionSet::available()
         .map(|set| thread_counts.map(|threads| Contender { set, threads, best: Duration::MAX }))
         .collect();

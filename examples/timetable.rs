@@ -15,7 +15,7 @@ fn main() -> Result<(), Error> {
     model.post_named("sport is after art", sport.gt(art));
     model.post_named("the hall is free only until the third period", sport.le(3));
 
-    let blamed = model.conflict(|_| {})?.expect("the wishes conflict");
+    let blamed = model.conflicting_constraints(|_| {})?.expect("the wishes conflict");
     println!("These cannot all hold, but without any one of them they can:");
     for wish in &blamed {
         println!("- {wish}");

@@ -58,6 +58,8 @@ mod manual {
     mod queens {}
     #[doc = include_str!("../../docs/boards.md")]
     mod boards {}
+    #[doc = include_str!("../../docs/comparing.md")]
+    mod comparing {}
     #[doc = include_str!("../../docs/puzzles.md")]
     mod puzzles {}
     #[doc = include_str!("../../docs/long-counts.md")]

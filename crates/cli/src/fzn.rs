@@ -99,8 +99,7 @@ impl Command {
     fn options(&self, spent: Duration) -> Options {
         let mut options = Options::default();
         options.all = self.all_solutions;
-        options.solutions =
-            self.num_solutions.map(|limit| if limit == 0 { u64::MAX } else { limit });
+        options.solutions = self.num_solutions;
         options.intermediate = self.intermediate;
         options.free = self.free_search;
         options.statistics = self.statistics;

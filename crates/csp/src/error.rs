@@ -1,4 +1,6 @@
 //! What can go wrong: a mistake in a model, or a search that did not finish.
+//!
+//! It stands beside the floors, since every one of them reports through it.
 
 use std::fmt;
 
@@ -14,7 +16,7 @@ pub enum Error {
     Stopped(Stopped),
     /// A domain or an expression reaches beyond [`MIN_VALUE`](crate::MIN_VALUE) or [`MAX_VALUE`].
     Overflow,
-    /// A variable was used with a model or solver that did not make it.
+    /// A variable was used with a model that did not make it, or with a solver compiled before it.
     ForeignVariable,
     /// Two lists that describe the same things differ in length.
     #[non_exhaustive]
@@ -67,7 +69,9 @@ impl fmt::Display for Error {
             Self::Overflow => {
                 write!(f, "a domain or an expression reaches beyond ±{MAX_VALUE} (2^60)")
             }
-            Self::ForeignVariable => f.write_str("a variable belongs to another model"),
+            Self::ForeignVariable => {
+                f.write_str("a variable belongs to another model, or was made after this solver")
+            }
             Self::LengthMismatch { what, expected, found } => {
                 write!(f, "{what}: expected {expected} entries, found {found}")
             }
@@ -124,8 +128,9 @@ impl fmt::Display for Stopped {
     }
 }
 
-impl From<Limit> for Error {
-    fn from(limit: Limit) -> Self {
-        Self::Stopped(Stopped { limit, solutions: 0, best: None })
+impl Limit {
+    /// The error of a search that has found nothing, until its run fills in what it has.
+    pub(crate) fn error(self) -> Error {
+        Error::Stopped(Stopped { limit: self, solutions: 0, best: None })
     }
 }

@@ -25,7 +25,7 @@
 //! | write arithmetic and logic | [`Expr`], [`Condition`] |
 //! | state a global constraint | the [functions](#functions) of this crate |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
-//! | learn why there is no solution | [`Model::conflict`], [`Solver::conflicting_assumptions`] |
+//! | learn why there is no solution | [`Model::conflicting_constraints`], [`Solver::conflicting_assumptions`] |
 //! | extend the engine | [`Propagator`], [`Brancher`], [`Observer`] |
 
 // Each floor imports only those after it.
@@ -55,7 +55,9 @@ pub use error::{Error, Limit, Stopped};
 pub use model::{Choice, Model};
 pub use propagate::{Cancel, Event, Propagator, Reversible, Scope, Status, Store};
 pub use search::{
-    Brancher, Branching, Decision, IntoSolutions, Learning, Observer, Restarts, Solution,
-    Solutions, Solver, Statistics, ValueChoice, VarChoice, Variable,
+    Brancher, Branching, Decision, IntoSolutions, Learning, Observed, Observer, Restarts, Solution,
+    Solutions, Solver, Statistics, ValueOrder, VarOrder,
 };
-pub use store::{BoolVar, Conflict, Domain, Fact, IntVar, MAX_VALUE, MIN_VALUE, Relation};
+pub use store::{
+    BoolVar, Conflict, Domain, Fact, IntVar, MAX_VALUE, MIN_VALUE, Relation, Variable,
+};

@@ -43,8 +43,11 @@ const LIBRARY: &[(&str, &str)] = &embedded![
 ///
 /// # Errors
 ///
-/// If a folder or a file cannot be written.
+/// If `command` is empty, or a folder or a file cannot be written.
 pub fn install(folder: &Path, command: &[&str]) -> io::Result<PathBuf> {
+    if command.is_empty() {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "the command is empty"));
+    }
     let library = folder.join("ferz");
     fs::create_dir_all(&library)?;
     LIBRARY.iter().try_for_each(|(name, text)| fs::write(library.join(name), text))?;

@@ -20,6 +20,7 @@ mod syntax;
 mod translate;
 
 pub use error::{Error, InputError};
+pub use ferz_csp::{Cancel, Learning};
 pub use install::install;
 pub use options::Options;
 pub use problem::{Outcome, Problem};

@@ -5,12 +5,23 @@ use std::time::Duration;
 use ferz_csp::{Cancel, Learning};
 
 /// How to run a [`Problem`](crate::Problem). Most fields are MiniZinc's standard flags.
+///
+/// ```
+/// use ferz_flatzinc::{Options, Problem};
+///
+/// let mut options = Options::default();
+/// options.solutions = Some(0);
+/// let mut output = Vec::new();
+/// Problem::parse("var 1..2: x :: output_var; solve satisfy;")?.run(&options, &mut output)?;
+/// assert_eq!(output, b"x = 1;\n----------\nx = 2;\n----------\n==========\n");
+/// # Ok::<(), ferz_flatzinc::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
     /// `-a`: every solution, or when optimising, every improvement.
     pub all: bool,
-    /// `-n`: at most this many solutions. It does not apply when optimising.
+    /// `-n`: at most this many solutions, or with 0 all. It does not apply when optimising.
     pub solutions: Option<u64>,
     /// `-i`: every improvement, when optimising.
     pub intermediate: bool,

@@ -76,7 +76,10 @@ impl Problem {
         let began = Instant::now();
         let mut solver = self.solver(options, began)?;
         let compile_time = began.elapsed();
-        let wanted = options.solutions.unwrap_or(if options.all { u64::MAX } else { 1 });
+        let wanted = match (options.solutions, options.all) {
+            (Some(0), _) | (None, true) => u64::MAX,
+            (limit, _) => limit.unwrap_or(1),
+        };
         let mut progress = Progress::default();
         let prints_each = self.objective.is_none() || options.all || options.intermediate;
         let mut outcome = match self.objective {
@@ -199,7 +202,7 @@ impl Problem {
             ("nodes", effort.nodes),
             ("failures", effort.failures),
             ("restarts", effort.restarts),
-            ("nogoods", effort.lessons),
+            ("nogoods", effort.learned_clauses),
             ("propagations", effort.propagations),
             ("peakDepth", effort.peak_depth),
         ];

@@ -28,8 +28,9 @@ mod text;
 
 pub use colouring::{Colouring, Graph};
 pub use error::{Invalid, ReadError};
+pub use ferz_csp::Cancel;
 pub use grid::Grid;
 pub use nonogram::Nonogram;
 pub use regions::Regions;
-pub use search::{Answer, Effort, Puzzle, Search, Verdict};
+pub use search::{Answer, Effort, Puzzle, Search, Stopped, Verdict};
 pub use sudoku::{Clue, Sudoku, SudokuSolver};

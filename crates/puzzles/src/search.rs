@@ -6,8 +6,15 @@ use ferz_csp::{Cancel, Error, IntVar, Solution, Solver, Statistics};
 
 use crate::{Grid, Invalid};
 
-/// A puzzle whose solution fills a grid.
-pub trait Puzzle {
+/// No user can name this trait, so none can implement [`Puzzle`].
+pub trait Sealed {}
+
+impl Sealed for crate::Sudoku {}
+impl Sealed for crate::Nonogram {}
+impl Sealed for crate::Regions {}
+
+/// A puzzle whose solution fills a grid. It cannot be implemented outside this crate.
+pub trait Puzzle: Sealed {
     /// Finds a solution, and whether it is the only one.
     fn solve(&self, search: &Search) -> Answer;
 
@@ -46,9 +53,9 @@ impl Search {
         Self { threads: Some(threads.min(4096)), ..self }
     }
 
-    /// Stops each puzzle this long after its start.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    /// Stops each puzzle this long after its start. `None` lifts the limit.
+    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Self {
+        Self { time_limit: limit.into(), ..self }
     }
 
     /// Stops every puzzle once `cancel` is cancelled.
@@ -70,7 +77,7 @@ pub enum Verdict {
     /// More than one.
     Multiple,
     /// Not one.
-    None,
+    NoSolution,
     /// The search was stopped before that was known.
     Unknown,
 }
@@ -106,8 +113,11 @@ impl std::ops::AddAssign for Effort {
     }
 }
 
-/// A limit has ended the search.
-pub(crate) struct Stopped;
+/// The time limit or a cancellation has ended a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was stopped")]
+#[non_exhaustive]
+pub struct Stopped;
 
 /// The searches for one puzzle, which share its limits.
 pub(crate) struct Run<'a> {
@@ -152,7 +162,7 @@ impl Run<'_> {
         });
         let verdict = match (listed, found.len()) {
             (Err(Stopped), _) => Verdict::Unknown,
-            (Ok(()), 0) => Verdict::None,
+            (Ok(()), 0) => Verdict::NoSolution,
             (Ok(()), 1) => Verdict::Unique,
             (Ok(()), _) => Verdict::Multiple,
         };

@@ -39,7 +39,8 @@ fn words(length: usize, base: usize) -> impl Iterator<Item = Vec<u8>> {
 fn assert_answer(puzzle: &impl Puzzle, count: u64) {
     for threads in [1, 2] {
         let answer = puzzle.solve(&Search::new().counting().threads(threads));
-        let verdict = [Verdict::None, Verdict::Unique, Verdict::Multiple][count.min(2) as usize];
+        let verdict =
+            [Verdict::NoSolution, Verdict::Unique, Verdict::Multiple][count.min(2) as usize];
         assert_eq!((answer.verdict, answer.count), (verdict, Some(count)));
         assert_eq!(
             answer.solution.map(|solution| puzzle.check(&solution)),
@@ -75,7 +76,7 @@ proptest! {
         let count = brute_force(&sudoku, &vec![rows; 4], &fit, &mut Vec::new());
         assert_answer(&sudoku, count);
 
-        let clash = SudokuSolver::new().clash(&sudoku, &Search::new());
+        let clash = SudokuSolver::new().clash(&sudoku, &Search::new()).unwrap();
         prop_assert_eq!(clash.is_some(), count == 0);
         let clash = clash.unwrap_or_default();
         for left_out in (0..clash.len()).chain(clash.first().map(|_| usize::MAX)) {
@@ -84,7 +85,7 @@ proptest! {
                 cells[clue.row * 4 + clue.column] = clue.value;
                 prop_assert_eq!(clues[clue.row * 4 + clue.column], clue.value);
             }
-            prop_assert_eq!(sudoku_of(4, cells).solve(&Search::new()).verdict == Verdict::None, left_out == usize::MAX);
+            prop_assert_eq!(sudoku_of(4, cells).solve(&Search::new()).verdict == Verdict::NoSolution, left_out == usize::MAX);
         }
     }
 
@@ -149,7 +150,7 @@ fn can_colour(
 /// Mycielski's construction adds a colour and no triangle, so the clique is no help.
 fn mycielski(colours: usize) -> Graph {
     let grow = |graph: Graph, _| {
-        let size = graph.vertices();
+        let size = graph.vertex_count();
         let copies = graph.edges().flat_map(|(a, b)| [(a, b), (a, b + size), (a + size, b)]);
         Graph::new(2 * size + 1, copies.chain((size..2 * size).map(|copy| (copy, 2 * size))))
             .unwrap()

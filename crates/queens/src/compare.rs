@@ -1,6 +1,5 @@
 //! Every method that counts, on the same boards.
 
-use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use crate::{Error, Job, Method, Monitor, Queens, StopReason};
@@ -22,7 +21,7 @@ const MOST_RUNS: u32 = 1000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Comparison {
-    threads: NonZeroUsize,
+    threads: usize,
     budget: Duration,
     monitor: Monitor,
     /// The least size on which each method has run out of time.
@@ -49,7 +48,7 @@ pub struct Timing {
 impl Default for Comparison {
     fn default() -> Self {
         Self {
-            threads: NonZeroUsize::MIN,
+            threads: 1,
             budget: Duration::from_secs(5),
             monitor: Monitor::new(),
             given_up: Vec::new(),
@@ -63,8 +62,8 @@ impl Comparison {
         Self::default()
     }
 
-    /// Lets those methods that can use threads have so many.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
+    /// Lets those methods that can use threads have so many; 0 means one for each core.
+    pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 

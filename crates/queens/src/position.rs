@@ -9,7 +9,7 @@ use crate::{Board, Error, Flaw, Rule, Square};
 /// ```
 /// use ferz_queens::{Position, Queens, Rule, Square};
 ///
-/// let position = Position::read("b4 d5", Some(8))?;
+/// let position = Position::parse("b4 d5", Some(8))?;
 /// assert!(position.queens().eq([Square::new(3, 3), Square::new(4, 1)]));
 /// assert_eq!(position.check(Rule::Classic).unwrap_err().to_string(), "row 1 has no queen");
 /// assert_eq!(Queens::completing(position).count()?, 2);

@@ -98,10 +98,10 @@ impl Queens {
     }
 
     /// Caps the threads of [`Method::Join`] and [`Method::Simd`], and of [`Method::Csp`] when it
-    /// counts or completes; the others use one. The default is one for each core. Nothing depends on
+    /// counts or completes; the others use one. The default, 0, is one for each core. Nothing depends on
     /// it but which completion of a hard position is found.
-    pub fn threads(self, threads: NonZeroUsize) -> Self {
-        Self { threads: Some(threads), ..self }
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: NonZeroUsize::new(threads), ..self }
     }
 
     /// Caps the instruction set: the widest that the processor has, up to `cap`, is used. The
@@ -110,9 +110,9 @@ impl Queens {
         Self { instruction_set: Some(cap), ..self }
     }
 
-    /// Stops each job this long after its start.
-    pub fn time_limit(self, limit: Duration) -> Self {
-        Self { time_limit: Some(limit), ..self }
+    /// Stops each job this long after its start. `None` lifts the limit.
+    pub fn time_limit(self, limit: impl Into<Option<Duration>>) -> Self {
+        Self { time_limit: limit.into(), ..self }
     }
 
     /// Lets `monitor` watch and cancel the jobs.

@@ -1,7 +1,6 @@
 //! Every method against the others and against the published answers.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroUsize;
 
 use ferz_queens::{Board, InstructionSet, Job, Method, Monitor, Queens, Reasoning, Rule, Trace};
 
@@ -25,10 +24,6 @@ const FIRST_OF_31: &[usize] = &[
     1, 3, 5, 2, 4, 9, 11, 13, 15, 6, 18, 23, 26, 28, 31, 25, 27, 30, 7, 17, 29, 14, 10, 8, 20, 12,
     16, 19, 22, 24, 21,
 ];
-
-fn threads(count: usize) -> NonZeroUsize {
-    NonZeroUsize::new(count).unwrap()
-}
 
 fn able(job: Job) -> impl Iterator<Item = Method> {
     Method::ALL.iter().copied().filter(move |method| method.does(job))
@@ -120,7 +115,7 @@ fn lists_begin_with_the_published_first_solutions() {
             assert_first(&Queens::new(first.len()).method(method), first);
         }
     }
-    assert_first(&Queens::new(31).threads(threads(2)), FIRST_OF_31);
+    assert_first(&Queens::new(31).threads(2), FIRST_OF_31);
 }
 
 #[test]
@@ -200,7 +195,7 @@ fn the_unique_list_has_one_board_of_each_class() {
 
 #[test]
 fn threads_change_neither_the_count_nor_the_solution_of_csp() {
-    let queens = |size, count| Queens::new(size).method(Method::Csp).threads(threads(count));
+    let queens = |size, count| Queens::new(size).method(Method::Csp).threads(count);
     let expected = queens(50, 1).solve().unwrap();
     for count in [1, 2, 3, 100] {
         assert_eq!(queens(10, count).count().unwrap(), ALL[10], "{count} threads");
@@ -215,7 +210,7 @@ fn threads_change_neither_count_nor_order() {
     let expected = list(&queens.clone().method(Method::Bitmask));
     let nodes = monitor.nodes();
     for count in [1, 2, 3, 100] {
-        let queens = queens.clone().threads(threads(count));
+        let queens = queens.clone().threads(count);
         assert!(list(&queens) == expected, "{count} threads");
         assert_eq!(monitor.nodes(), nodes, "{count} threads");
         assert_eq!(queens.count().unwrap(), ALL[13], "{count} threads");
@@ -225,7 +220,7 @@ fn threads_change_neither_count_nor_order() {
 #[test]
 fn threads_keep_the_order_under_deep_prefixes() {
     let beginning = |count| {
-        let solutions = Queens::new(18).threads(threads(count)).solutions().unwrap();
+        let solutions = Queens::new(18).threads(count).solutions().unwrap();
         solutions.take(20_000).map(Result::unwrap).collect::<Vec<_>>()
     };
     assert!(beginning(3) == beginning(1));

@@ -2,7 +2,6 @@
 //!
 //! The searches here would run for years, so a limit that is ignored shows as a test that hangs.
 
-use std::num::NonZeroUsize;
 use std::thread;
 use std::time::Duration;
 
@@ -29,13 +28,8 @@ fn word_edges_are_searched_or_refused() {
     for &method in Method::ALL {
         for job in [Job::List, Job::Count].into_iter().filter(|&job| method.does(job)) {
             for size in [22, 27, 31, 32, 33, 64, 65, usize::MAX] {
-                let outcome = attempt(
-                    &Queens::new(size)
-                        .threads(NonZeroUsize::new(2).unwrap())
-                        .method(method)
-                        .time_limit(MOMENT),
-                    job,
-                );
+                let outcome =
+                    attempt(&Queens::new(size).threads(2).method(method).time_limit(MOMENT), job);
                 if Some(size) <= method.max_size(job) {
                     assert_stopped(&outcome, StopReason::TimeLimit);
                 } else {
@@ -76,7 +70,7 @@ fn a_search_under_way_can_be_cancelled() {
         for job in [Job::List, Job::Count].into_iter().filter(|&job| method.does(job)) {
             let monitor = Monitor::new();
             let queens = Queens::new(method.max_size(job).unwrap().min(32) - 4)
-                .threads(NonZeroUsize::new(2).unwrap())
+                .threads(2)
                 .method(method)
                 .monitor(&monitor);
             let search = thread::spawn(move || attempt(&queens, job));
@@ -113,7 +107,7 @@ fn a_stopped_list_says_so_once_and_ends() {
 
 #[test]
 fn dropping_a_list_ends_its_threads() {
-    let queens = Queens::new(20).threads(NonZeroUsize::new(4).unwrap());
+    let queens = Queens::new(20).threads(4);
     assert_eq!(queens.solutions().unwrap().flatten().take(3).count(), 3);
 }
 
@@ -124,8 +118,7 @@ fn a_time_limit_beyond_the_clock_is_no_limit() {
 
 #[test]
 fn a_count_that_would_not_fit_in_memory_is_refused() {
-    let queens =
-        Queens::new(30).threads(NonZeroUsize::new(100_000).unwrap()).time_limit(100 * MOMENT);
+    let queens = Queens::new(30).threads(100_000).time_limit(100 * MOMENT);
     assert!(matches!(queens.count(), Err(Error::OutOfMemory { threads: 100_000, .. })));
 }
 

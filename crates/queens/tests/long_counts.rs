@@ -1,7 +1,6 @@
 //! Shards and checkpoints. Whatever happens to a file, the total is right or the file is refused.
 
 use std::fs;
-use std::num::NonZeroUsize;
 use std::path::Path;
 
 use ferz_queens::{CheckpointError, Error, InstructionSet, Method, Monitor, Queens, Shard, Tally};
@@ -22,7 +21,7 @@ fn file_of(contents: impl AsRef<[u8]>) -> NamedTempFile {
 }
 
 fn resume(size: usize, path: impl AsRef<Path>) -> Result<u128, Error> {
-    Queens::new(size).threads(NonZeroUsize::MIN).checkpoint(path.as_ref()).count()
+    Queens::new(size).threads(1).checkpoint(path.as_ref()).count()
 }
 
 fn whole_checkpoint(size: usize) -> String {
@@ -93,7 +92,7 @@ fn shards_add_up_whatever_counts_them() {
                 let queens =
                     Queens::new(size).method(method).instruction_set(sets[index % sets.len()]);
                 queens
-                    .threads(NonZeroUsize::new(1 + index % 2).unwrap())
+                    .threads(1 + index % 2)
                     .count_shard(Shard::new(index, count).unwrap())
                     .unwrap()
             });

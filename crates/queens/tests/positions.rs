@@ -1,7 +1,5 @@
 //! Rules, completion and checking, against brute force and the published counts.
 
-use std::num::NonZeroUsize;
-
 use ferz_queens::{Error, Flaw, Method, Position, Queens, Rule, Square};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -139,7 +137,7 @@ fn both_methods_agree_on_crowded_boards() {
         let blocked = squares
             .filter(|at| !free[0][at.row + at.column] || !free[1][at.row + size - at.column]);
         let position = Position::new(size, [], blocked).unwrap();
-        let queens = Queens::completing(position.clone()).threads(NonZeroUsize::new(2).unwrap());
+        let queens = Queens::completing(position.clone()).threads(2);
         let is_solvable = queens.clone().verify().count().unwrap() > 0;
         for method in [Method::Csp, Method::Simd] {
             let solution = queens.clone().method(method).solve().unwrap();
@@ -182,7 +180,7 @@ fn a_thousand_rows_are_completed() {
 
 #[test]
 fn refusals_say_which_methods_can() {
-    let position = || Queens::completing(Position::read("b4 d5", Some(8)).unwrap());
+    let position = || Queens::completing(Position::parse("b4 d5", Some(8)).unwrap());
     let refusals: [Error; 10] = [
         Queens::new(8).rule(Rule::Knight).method(Method::Simd).count().unwrap_err(),
         Queens::new(7).rule(Rule::Toroidal).method(Method::Local).solve().unwrap_err(),

@@ -36,7 +36,7 @@ fn every_form_gives_the_same_board() {
         "q = [2, 4, 1, 3];\n----------\n",
         "C1, A2,\nD3; B4 b4",
     ] {
-        assert_eq!(Position::read(text, Some(4)), Ok(queens([1, 3, 0, 2])), "{text:?}");
+        assert_eq!(Position::parse(text, Some(4)), Ok(queens([1, 3, 0, 2])), "{text:?}");
     }
 }
 
@@ -48,13 +48,13 @@ fn blocked_squares_are_read_as_row_and_column() {
         "letting n = 3\nletting blocks = [[1,2],\n[3,3]]",
         "language ESSENCE' 1.0\r\n$ two blocks\r\nletting blocks be [ [1, 2], [3, 3], ] $ end\r\nletting n be 3\r\n",
     ] {
-        assert_eq!(Position::read(text, None).as_ref(), Ok(&expected), "{text:?}");
+        assert_eq!(Position::parse(text, None).as_ref(), Ok(&expected), "{text:?}");
     }
 }
 
 #[test]
 fn files_go_on_after_z() {
-    let position = Position::read("z1 aa28 ab2", Some(28)).unwrap();
+    let position = Position::parse("z1 aa28 ab2", Some(28)).unwrap();
     assert!(position.queens().eq([Square::new(0, 26), Square::new(26, 27), Square::new(27, 25)]));
 }
 
@@ -67,7 +67,7 @@ fn several_boards_are_read_in_turn() {
         "Solution 1\n.Q..\n...Q\nQ...\n..Q.\nSolution 2\n..Q.\nQ...\n...Q\n.Q..\n",
         "[[1, 3, 0, 2], [2, 0, 3, 1]]",
     ] {
-        let boards: Result<Vec<_>, _> = Position::read_all(text, None).collect();
+        let boards: Result<Vec<_>, _> = Position::parse_all(text, None).collect();
         assert_eq!(boards, Ok(vec![queens([1, 3, 0, 2]), queens([2, 0, 3, 1])]), "{text:?}");
     }
 }
@@ -106,7 +106,7 @@ fn bad_texts_name_the_line_the_column_and_the_cause() {
         ("<html></html>", None),
     ];
     let report =
-        |(text, size)| format!("{text:?}\n    {}", Position::read(text, size).unwrap_err());
+        |(text, size)| format!("{text:?}\n    {}", Position::parse(text, size).unwrap_err());
     insta::assert_snapshot!(bad.map(report).join("\n"));
 }
 
@@ -117,7 +117,7 @@ proptest! {
     fn any_text_gives_a_board_or_an_error_within_it(
         text in r#"(letting |n = |blocks = |<svg class="board"|</svg>|viewBox="0 0 |<use x="1" y="|[Qx.…é\[\]",#b0-3 \r\n]){0,24}"#
     ) {
-        let items: Vec<_> = Position::read_all(&text, Some(2)).collect();
+        let items: Vec<_> = Position::parse_all(&text, Some(2)).collect();
         let is_sound = |item: &Result<Position, ReadError>| item.as_ref().map_or_else(|error| error.line + error.column <= text.len() + 2, |board| board.size() == 2);
         prop_assert!(!items.is_empty() && items.iter().all(is_sound));
     }

@@ -62,8 +62,8 @@ fn sudoku(
                 Err(message) => return Report::error(file, &message, format),
             };
             let answer = solver.solve(&sudoku, &session.search(asking.count));
-            let clash = (answer.verdict == Verdict::None)
-                .then(|| solver.clash(&sudoku, &session.search(false)));
+            let clash = (answer.verdict == Verdict::NoSolution)
+                .then(|| solver.clash(&sudoku, &session.search(false)).ok().flatten());
             Report::answer(
                 &sudoku,
                 &answer,

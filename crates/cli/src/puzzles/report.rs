@@ -109,7 +109,7 @@ impl Report {
         let status = match answer.verdict {
             Verdict::Unknown => Status::Stopped,
             _ if counts => answer.count.map_or(Status::Stopped, |_| Status::Done),
-            Verdict::None => Status::NoSolution,
+            Verdict::NoSolution => Status::NoSolution,
             Verdict::Unique | Verdict::Multiple => Status::Done,
         };
         Self { effort: answer.effort, ..Self::of(printed, status) }
@@ -136,7 +136,7 @@ fn word(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Unique => "unique",
         Verdict::Multiple => "multiple",
-        Verdict::None => "none",
+        Verdict::NoSolution => "none",
         Verdict::Unknown => "unknown",
     }
 }
@@ -150,8 +150,8 @@ fn sentence(answer: &Answer, clash: &[Clue], counts: bool) -> String {
         }
         (Verdict::Multiple, None) if counts => "multiple solutions, but the count was stopped",
         (Verdict::Multiple, None) => "multiple solutions, of which this is one",
-        (Verdict::None, None) => "no solution",
-        (Verdict::None, Some(_)) => "0 solutions",
+        (Verdict::NoSolution, None) => "no solution",
+        (Verdict::NoSolution, Some(_)) => "0 solutions",
         (Verdict::Unknown, _) if answer.solution.is_some() => {
             "a solution; unknown whether it is the only one"
         }

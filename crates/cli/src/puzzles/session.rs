@@ -71,7 +71,7 @@ impl<'a> Session<'a> {
     pub(super) fn search(&self, counts: bool) -> Search {
         let search = if counts { Search::new().counting() } else { Search::new() };
         let left = self.flags.time_limit.map(|limit| limit.saturating_sub(self.start.elapsed()));
-        left.into_iter().fold(search.cancel_with(&self.cancel), Search::time_limit)
+        search.cancel_with(&self.cancel).time_limit(left)
     }
 
     /// Why a search was stopped.

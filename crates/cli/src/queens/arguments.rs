@@ -262,8 +262,7 @@ impl Approach {
 
 /// The problem with the threads and the time that `flags` allow.
 pub(super) fn within(flags: &SearchFlags, queens: Queens) -> Queens {
-    let queens = flags.threads.into_iter().fold(queens, Queens::threads);
-    flags.time_limit.into_iter().fold(queens, Queens::time_limit)
+    queens.threads(flags.threads.map_or(0, Into::into)).time_limit(flags.time_limit)
 }
 
 fn parse_checkpoint(text: &str) -> Result<PathBuf, &'static str> {

@@ -17,7 +17,7 @@ pub(super) fn compare(
     output: &mut Output,
 ) -> Result<Status, Failure> {
     let mut comparison =
-        Comparison::new().threads(flags.threads).budget(flags.time_limit).monitor(monitor);
+        Comparison::new().threads(flags.threads.get()).budget(flags.time_limit).monitor(monitor);
     let mut boards: Vec<(usize, Vec<Timing>)> = Vec::new();
     let outcome = flags.sizes.clone().try_for_each(|size| {
         let timings =

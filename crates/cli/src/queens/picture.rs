@@ -1,4 +1,4 @@
-//! Boards as SVG. `Position::read` reads these pictures back.
+//! Boards as SVG. `Position::parse` reads these pictures back.
 
 use std::io::{self, Write};
 

@@ -43,7 +43,7 @@ pub(super) fn complete(
 /// Prints a verdict for each board of the file.
 pub(super) fn check(file: &BoardFile, rule: Rule, output: &mut Output) -> Result<Status, Failure> {
     let mut status = Status::Done;
-    for position in Position::read_all(&input::text(&file.path)?, file.size) {
+    for position in Position::parse_all(&input::text(&file.path)?, file.size) {
         let verdict = match position.map(|position| position.check(rule)) {
             Ok(Ok(())) => Ok(("valid".to_owned(), Status::Done)),
             Ok(Err(flaw)) => Ok((format!("invalid: {flaw}"), Status::NoSolution)),
@@ -59,11 +59,11 @@ pub(super) fn check(file: &BoardFile, rule: Rule, output: &mut Output) -> Result
 
 impl BoardFile {
     pub(super) fn read_one(&self) -> Result<Position, Failure> {
-        Position::read(&input::text(&self.path)?, self.size).map_err(|error| self.refusal(&error))
+        Position::parse(&input::text(&self.path)?, self.size).map_err(|error| self.refusal(&error))
     }
 
     fn refusal(&self, error: &ReadError) -> Failure {
-        let advice = if error.fault == ReadFault::SizeNeeded { ": add --size N" } else { "" };
+        let advice = if error.cause == ReadFault::SizeNeeded { ": add --size N" } else { "" };
         Failure::Error(format!("{}: {error}{advice}", input::name(&self.path)))
     }
 }

@@ -47,7 +47,7 @@ impl Rule for Count {
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let (items, rest) = operands.split_at(operands.len() - 2);
         if let Some(value) = builder.state.value(rest[0]) {
-            builder.counted.entry(items.to_vec()).or_default().push((value, rest[1]));
+            builder.counts.add(items, value, rest[1]);
         }
         if let Some(value) = builder.state.value(rest[0]).filter(|_| items.len() > MAX_SCANNED) {
             let mut terms = vec![(-1, rest[1])];
@@ -62,36 +62,6 @@ impl Rule for Count {
             return builder.linear(Atom::TRUE, terms, Sense::Equal, 0);
         }
         builder.filter(Counter { items: items.into(), value: rest[0], total: rest[1] })
-    }
-}
-
-impl Builder {
-    /// The counts of different values add up to no more than the items, and to as many if they
-    /// cover every value. No single count can see that.
-    pub(super) fn bound_counts(&mut self, items: &[View], counted: &[(i64, View)]) -> Outcome {
-        let is_covered = |&item: &View| {
-            let present = counted.iter().filter(|entry| self.state.contains(item, entry.0));
-            present.count() as u64 == self.state.size(item)
-        };
-        let sense = if items.iter().all(is_covered) { Sense::Equal } else { Sense::AtMost };
-        self.linear(
-            Atom::TRUE,
-            counted.iter().map(|entry| (1, entry.1)),
-            sense,
-            items.len() as i128,
-        )
-    }
-
-    /// Bounds the separate counts over each list of items together.
-    pub(super) fn bound_all_counts(&mut self) -> Outcome {
-        for (items, mut counted) in std::mem::take(&mut self.counted) {
-            counted.sort_unstable();
-            counted.dedup_by_key(|entry| entry.0);
-            if counted.len() > 1 {
-                self.bound_counts(&items, &counted)?;
-            }
-        }
-        Ok(())
     }
 }
 

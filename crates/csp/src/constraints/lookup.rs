@@ -65,7 +65,7 @@ const RESULT_VALUE: usize = 3;
 impl Filter for Lookup {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         wiring.on_domain([&self.index, &self.result]);
-        wiring.costs(self.data.distinct.len());
+        wiring.costs(self.data.distinct.len() + self.data.places.total() / 16);
         if self.data.distinct.len() <= 64 { Priority::Linear } else { Priority::Slow }
     }
 

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Model;
+use crate::store::Coded;
 use crate::{BoolVar, Condition, Constraint, Domain, Expr, Fact, IntVar, Variable};
 
 /// For each type, the values that a model's choices have offered. A value has one number in the
 /// whole model, so choices with different options can be compared.
 #[derive(Default)]
-pub(super) struct Palettes(HashMap<TypeId, Box<dyn Any + Send>>);
+pub(super) struct Palettes(HashMap<TypeId, Box<dyn Any + Send + Sync>>);
 
 /// A variable whose values are those of an enum, strings, or any other Rust type.
 ///
@@ -132,20 +133,14 @@ impl<T: PartialEq> Choice<T> {
 
 impl<T: Clone> Variable for Choice<T> {
     type Value = T;
+}
 
-    fn int(&self) -> IntVar {
+impl<T: Clone> Coded<T> for Choice<T> {
+    fn code(&self) -> IntVar {
         self.number
     }
 
-    fn decode(&self, number: i64) -> T {
-        self.palette[number as usize].clone()
-    }
-}
-
-/// For branching, projecting and observing. Equal values of one type have equal numbers, and
-/// nothing else about the numbers is promised.
-impl<T> From<&Choice<T>> for IntVar {
-    fn from(choice: &Choice<T>) -> Self {
-        choice.number
+    fn decode(&self, code: i64) -> T {
+        self.palette[code as usize].clone()
     }
 }

@@ -14,8 +14,8 @@ use crate::{Domain, Error, Solver};
 const PRESOLVE_ROUNDS: usize = 3;
 
 impl Model {
-    /// Compiles the model. It can be extended and compiled again afterwards, and its variables
-    /// stay valid in every solver.
+    /// Compiles the model. It can be extended and compiled again afterwards. A solver knows
+    /// the variables that were made before it.
     ///
     /// # Errors
     ///

@@ -12,7 +12,7 @@ pub(super) struct Named {
 }
 
 impl Model {
-    /// Like [`Model::post`], under a name by which [`Model::conflict`] can blame it. Constraints
+    /// Like [`Model::post`], under a name by which [`Model::conflicting_constraints`] can blame it. Constraints
     /// of the same name stand or fall together.
     pub fn post_named(&mut self, name: impl Into<String>, constraint: impl Into<Constraint>) {
         let (rules, propagators) = (self.rules.len(), self.propagators.len());
@@ -39,7 +39,7 @@ impl Model {
     /// model.post_named("talk before three", talk.lt(15));
     /// model.post_named("talk after lunch", talk.gt(lunch));
     /// model.post_named("talk in the morning", talk.lt(12));
-    /// let names = model.conflict(|_| {})?.expect("there is no solution");
+    /// let names = model.conflicting_constraints(|_| {})?.expect("there is no solution");
     /// assert_eq!(names, ["lunch at noon", "talk after lunch", "talk in the morning"]);
     /// # Ok::<(), ferz_csp::Error>(())
     /// ```
@@ -47,7 +47,7 @@ impl Model {
     /// # Errors
     ///
     /// A mistake in the model, or a limit that stopped one of the searches.
-    pub fn conflict(
+    pub fn conflicting_constraints(
         &self,
         mut configure: impl FnMut(&mut Solver),
     ) -> Result<Option<Vec<&str>>, Error> {

@@ -14,8 +14,8 @@ use crate::store::{Atom, Reason, State, Var, View, Why};
 /// The entries that the log may have, besides a few for each variable.
 const MAX_LOGGED: usize = 1 << 22;
 
-/// The least cost of a filter whose reasons are worth keeping.
-const COSTLY: u32 = 16;
+/// The least cost of a reason that is worth keeping.
+const COSTLY: u32 = 64;
 
 /// Why propagation ended before a fixpoint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +40,7 @@ enum Culprit {
 #[derive(Clone, Copy, Debug)]
 struct Traits {
     cost: u32,
+    reason_cost: u32,
     repeats_a_variable: bool,
 }
 
@@ -93,13 +94,19 @@ impl Engine {
                 subscriptions: &mut subscriptions,
                 scope: &mut scope,
                 cost: None,
+                reason_cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, 1 << 24);
+            let cost = wiring.cost.unwrap_or(wiring.scope.len() as u32).max(4);
+            let reason_cost = wiring.reason_cost.unwrap_or(4 * cost);
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
-            traits.push(Traits { cost, repeats_a_variable: scope.len() < occurrences });
+            traits.push(Traits {
+                cost,
+                reason_cost,
+                repeats_a_variable: scope.len() < occurrences,
+            });
             scopes.push(scope.drain(..));
         }
         let network = Network {
@@ -235,7 +242,7 @@ impl Engine {
         if self.state.entries().len() > MAX_LOGGED + 4 * self.state.var_count() {
             return Err(Halt::LogFull);
         }
-        self.budget.check().map_err(|limit| self.interrupt(limit.into()))
+        self.budget.check().map_err(|limit| self.interrupt(limit.error()))
     }
 
     pub(crate) fn interrupt(&mut self, cause: Error) -> Halt {
@@ -298,8 +305,8 @@ impl Engine {
             if let Some(known) = self.recall.get(position, atom) {
                 return cited.extend(known);
             }
-            let cost = self.network.traits[filter as usize].cost;
-            self.budget.spend(4 * cost);
+            let cost = self.network.traits[filter as usize].reason_cost;
+            self.budget.spend(cost);
             // A conflict has no entry of its own.
             is_costly = cost >= COSTLY && (position as usize) < self.state.entries().len();
         }

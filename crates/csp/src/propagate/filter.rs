@@ -4,6 +4,9 @@ use super::watches::{Subscriptions, Trigger};
 use crate::Error;
 use crate::store::{Atom, Cell, Outcome, Side, State, Test, Var, View, Why};
 
+/// More work counts as this much, which leaves room to multiply it.
+const MAX_COST: usize = 1 << 24;
+
 /// A propagator over compiled variables. It is called a filter to tell it from a user's
 /// [`Propagator`](crate::Propagator), which works on handles and is checked at every step.
 pub(crate) trait Filter: CloneFilter + Send {
@@ -74,6 +77,8 @@ pub(crate) struct Wiring<'a> {
     pub(super) scope: &'a mut Vec<Var>,
     /// The work of one run, if it is not proportional to the scope.
     pub(super) cost: Option<u32>,
+    /// The work of one reason, if it is not that of a few runs.
+    pub(super) reason_cost: Option<u32>,
 }
 
 impl Wiring<'_> {
@@ -129,6 +134,11 @@ impl Wiring<'_> {
 
     /// States the work of one run, so that limits are noticed in time.
     pub(crate) fn costs(&mut self, work: usize) {
-        self.cost = Some(work.try_into().unwrap_or(u32::MAX));
+        self.cost = Some(work.min(MAX_COST) as u32);
+    }
+
+    /// States the work of a deferred reason, so that learning is charged what it takes.
+    pub(crate) fn reason_costs(&mut self, work: usize) {
+        self.reason_cost = Some(work.min(MAX_COST) as u32);
     }
 }

@@ -7,6 +7,7 @@ use super::store::Access;
 use super::{Budget, Filter, Priority, Progress, Store, Wiring};
 use crate::Error;
 use crate::store::{Bindings, Cell, Conflict, IntVar, Outcome, State, View};
+use crate::store::{Variable, codes};
 
 /// A constraint of your own: code that removes values which can be part of no solution.
 ///
@@ -51,7 +52,7 @@ use crate::store::{Bindings, Cell, Conflict, IntVar, Outcome, State, View};
 ///
 /// It runs once at the root, and then whenever a watched event happens, by its own pruning too.
 /// Two of its handles may name the same variable.
-pub trait Propagator: Clone + Send + 'static {
+pub trait Propagator: Clone + Send + Sync + 'static {
     /// Declares the variables, and makes the reversible state.
     fn attach(&mut self, scope: &mut Scope);
 
@@ -63,8 +64,8 @@ pub trait Propagator: Clone + Send + 'static {
     fn propagate(&mut self, store: &mut Store) -> Result<Status, Conflict>;
 }
 
-/// A change to a domain that wakes a propagator. Each includes the ones before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A change to a domain that wakes a propagator. `Domain` includes `Bounds`, which includes `Fixed`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
     /// One value is left.
@@ -136,13 +137,13 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     /// Declares `vars`, and has the propagator run after each `event` on one of them.
-    pub fn watch(&mut self, vars: impl IntoIterator<Item: Into<IntVar>>, event: Event) {
-        self.declared.extend(vars.into_iter().map(|var| (var.into(), Some(event))));
+    pub fn watch(&mut self, vars: impl IntoIterator<Item: Variable>, event: Event) {
+        self.declared.extend(codes(vars).map(|var| (var, Some(event))));
     }
 
     /// Declares `vars`, whose changes need not wake the propagator.
-    pub fn read(&mut self, vars: impl IntoIterator<Item: Into<IntVar>>) {
-        self.declared.extend(vars.into_iter().map(|var| (var.into(), None)));
+    pub fn read(&mut self, vars: impl IntoIterator<Item: Variable>) {
+        self.declared.extend(codes(vars).map(|var| (var, None)));
     }
 
     /// Makes a reversible value, for [`Store::get`] and [`Store::set`].
@@ -152,7 +153,7 @@ impl Scope<'_> {
 }
 
 /// A user's propagator of any type.
-pub(crate) trait AnyPropagator: Send {
+pub(crate) trait AnyPropagator: Send + Sync {
     /// Attaches a clone, and returns it as a filter with the variables that it declared.
     fn host(&self, state: &mut State, bindings: &Arc<Bindings>) -> Result<Box<dyn Filter>, Error>;
 }

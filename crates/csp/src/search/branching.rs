@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::store::{Atom, Bindings, View};
+use crate::store::{Variable, codes};
 use crate::{Error, Fact, IntVar, Store};
 
 /// Which variable to branch on next. Ties go to the first in the list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum VarChoice {
+pub enum VarOrder {
     /// The first that is not fixed.
     InputOrder,
     /// The one with the fewest values.
@@ -36,7 +37,7 @@ pub enum VarChoice {
 /// What to try first for the chosen variable. The opposite is tried next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum ValueChoice {
+pub enum ValueOrder {
     /// Its least value.
     Min,
     /// Its greatest value.
@@ -80,7 +81,7 @@ pub enum ValueChoice {
 /// assert_eq!(solver.solve()?.map(|solution| solution.value(x)), Some(2));
 /// # Ok::<(), ferz_csp::Error>(())
 /// ```
-pub trait Brancher: Clone + Send + 'static {
+pub trait Brancher: Clone + Send + Sync + 'static {
     /// A fact to try, whose negation is tried next; or `None` to leave the rest of this subtree to
     /// the next branching. A fact that is already true or false ends the search with
     /// [`Error::BrokenContract`]. Each search and each thread starts with its own clone.
@@ -88,7 +89,7 @@ pub trait Brancher: Clone + Send + 'static {
 }
 
 /// A user's brancher of any type.
-pub(super) trait AnyBrancher: Send {
+pub(super) trait AnyBrancher: Send + Sync {
     fn decide(&mut self, store: &Store) -> Result<Option<Atom>, Error>;
     fn boxed_clone(&self) -> Box<dyn AnyBrancher>;
 }
@@ -121,12 +122,24 @@ impl Clone for Box<dyn AnyBrancher> {
 
 #[derive(Clone)]
 pub(super) enum Stage<V> {
-    Vars(Arc<[V]>, VarChoice, ValueChoice),
+    Vars(Arc<[V]>, VarOrder, ValueOrder),
     Custom(Box<dyn AnyBrancher>),
 }
 
 /// The order in which a search tries things. Variables that it leaves open are fixed afterwards
 /// by the default search, so it never changes which solutions there are.
+///
+/// ```
+/// use ferz_csp::{Branching, Model, ValueOrder, VarOrder};
+///
+/// let mut model = Model::new();
+/// let [a, b] = model.int_array(0..10);
+/// let greatest_first = Branching::new([a], VarOrder::InputOrder, ValueOrder::Max);
+/// let mut solver = model.solver()?;
+/// let first = solver.branch(greatest_first.then(Branching::input_order([b]))).solve()?;
+/// assert_eq!(first.map(|solution| solution.values([a, b])), Some(vec![9, 0]));
+/// # Ok::<(), ferz_csp::Error>(())
+/// ```
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Branching {
@@ -135,22 +148,18 @@ pub struct Branching {
 
 impl Branching {
     /// Branches on `vars` until all are fixed.
-    pub fn new(
-        vars: impl IntoIterator<Item: Into<IntVar>>,
-        var: VarChoice,
-        value: ValueChoice,
-    ) -> Self {
-        Self { stages: vec![Stage::Vars(vars.into_iter().map(Into::into).collect(), var, value)] }
+    pub fn new(vars: impl IntoIterator<Item: Variable>, var: VarOrder, value: ValueOrder) -> Self {
+        Self { stages: vec![Stage::Vars(codes(vars).collect(), var, value)] }
     }
 
     /// Takes `vars` in order, least value first, so that solutions come in lexicographic order.
-    pub fn input_order(vars: impl IntoIterator<Item: Into<IntVar>>) -> Self {
-        Self::new(vars, VarChoice::InputOrder, ValueChoice::Min)
+    pub fn input_order(vars: impl IntoIterator<Item: Variable>) -> Self {
+        Self::new(vars, VarOrder::InputOrder, ValueOrder::Min)
     }
 
     /// Takes the variable with the fewest values, least value first.
-    pub fn first_fail(vars: impl IntoIterator<Item: Into<IntVar>>) -> Self {
-        Self::new(vars, VarChoice::FirstFail, ValueChoice::Min)
+    pub fn first_fail(vars: impl IntoIterator<Item: Variable>) -> Self {
+        Self::new(vars, VarOrder::FirstFail, ValueOrder::Min)
     }
 
     /// Asks `brancher` for each decision.

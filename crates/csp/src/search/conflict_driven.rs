@@ -79,6 +79,7 @@ impl Learner {
     /// Takes the learned clauses out of the engine, until the next [`Self::tidy`].
     pub(super) fn shelve(&mut self, engine: &mut Engine) {
         self.memory.shelve_all(engine);
+        self.turns.stop(engine);
     }
 
     /// The first decision of an attempt that probes the objective.
@@ -110,8 +111,10 @@ impl Learner {
         if self.attempts.follows_hint(style) {
             decision
         } else {
-            let relaxed =
-                self.turns.current(engine).and_then(|relaxation| relaxation.orient(decision));
+            let relaxed = self
+                .turns
+                .current(engine)
+                .and_then(|relaxation| relaxation.steer(&engine.state, decision.var()));
             relaxed.unwrap_or_else(|| self.phases.steer(&engine.state, decision))
         }
     }
@@ -161,7 +164,7 @@ impl Worker {
             self.path.steps.truncate(target);
             learner.activity.backtrack(ROOT_LEVEL + target);
             engine.backtrack(ROOT_LEVEL + target);
-            self.statistics.lessons += 1;
+            self.statistics.learned_clauses += 1;
             if engine.clauses.learn(&mut engine.state, atoms, *glue).is_ok() {
                 return Ok(Resume::Propagate);
             }

@@ -64,7 +64,7 @@ impl Worker {
                 },
                 Err(Halt::Conflict) => match self.fail(engine, entered.is_ok()) {
                     Ok(next) => next,
-                    Err(limit) => return Report::Interrupted(limit.into()),
+                    Err(limit) => return Report::Interrupted(limit.error()),
                 },
                 Err(Halt::LogFull) => {
                     (self.referee.review_at, self.interludes) = (u64::MAX, None);

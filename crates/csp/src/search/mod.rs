@@ -27,13 +27,13 @@ mod statistics;
 mod team;
 mod worker;
 
-pub use branching::{Brancher, Branching, ValueChoice, VarChoice};
+pub use branching::{Brancher, Branching, ValueOrder, VarOrder};
 pub use learning::Learning;
 pub(crate) use minimal::minimal_conflict;
 pub use observer::{Decision, Observer};
 pub(crate) use random::Random;
 pub use restarts::Restarts;
-pub use solution::{Solution, Variable};
-pub use solutions::{IntoSolutions, Solutions};
+pub use solution::Solution;
+pub use solutions::{IntoSolutions, Observed, Solutions};
 pub use solver::Solver;
 pub use statistics::Statistics;

@@ -12,7 +12,7 @@ use super::observer::Spy;
 use super::solver::{Root, Settings};
 use super::team::{Brief, Team};
 use super::worker::{Report, Worker};
-use super::{Restarts, Solution, Statistics, VarChoice, shards};
+use super::{Restarts, Solution, Statistics, VarOrder, shards};
 use crate::propagate::{Budget, Engine, Halt};
 use crate::store::{Atom, Bindings, Reason, View};
 use crate::{Error, IntVar, Limit, Stopped};
@@ -178,7 +178,7 @@ impl Run {
         let wishes = Wishes {
             projection: projection.as_deref(),
             objective: self.objective,
-            fallback: if is_free { VarChoice::DomWdeg } else { VarChoice::FirstFail },
+            fallback: if is_free { VarOrder::DomWdeg } else { VarOrder::FirstFail },
             seed: settings.seed,
         };
         let usual =
@@ -209,7 +209,7 @@ impl Run {
                     .solution_limit
                     .is_some_and(|limit| self.statistics.solutions >= limit)
             {
-                return Err(Limit::Solutions.into());
+                return Err(Limit::Solutions.error());
             }
             let solution = match &mut self.crew {
                 Crew::Nobody => return Ok(None),
@@ -226,7 +226,7 @@ impl Run {
                             worker.assign(&subtree);
                             continue;
                         }
-                        Report::Paused => return Err(Limit::Nodes.into()),
+                        Report::Paused => return Err(Limit::Nodes.error()),
                         Report::Interrupted(cause) => return Err(cause),
                     }
                 }

@@ -1,61 +1,24 @@
-//! Solutions, and the variables that can be read in them.
+//! Solutions.
 
 use std::fmt;
 use std::sync::Arc;
 
 use crate::store::{Atom, Bindings, State, Var, View};
-use crate::{BoolVar, Error, IntVar};
-
-/// A handle that has a value in a [`Solution`]: an [`IntVar`], a [`BoolVar`] or a
-/// [`Choice`](crate::Choice).
-pub trait Variable {
-    /// The type of its values.
-    type Value;
-
-    /// The integer variable that stands for it.
-    fn int(&self) -> IntVar;
-
-    /// The value for which that variable's `number` stands.
-    fn decode(&self, number: i64) -> Self::Value;
-}
-
-impl Variable for IntVar {
-    type Value = i64;
-
-    fn int(&self) -> Self {
-        *self
-    }
-
-    fn decode(&self, number: i64) -> i64 {
-        number
-    }
-}
-
-impl Variable for BoolVar {
-    type Value = bool;
-
-    fn int(&self) -> IntVar {
-        self.0
-    }
-
-    fn decode(&self, number: i64) -> bool {
-        number == 1
-    }
-}
-
-impl<V: Variable> Variable for &V {
-    type Value = V::Value;
-
-    fn int(&self) -> IntVar {
-        V::int(self)
-    }
-
-    fn decode(&self, number: i64) -> V::Value {
-        V::decode(self, number)
-    }
-}
+use crate::{Error, Variable};
 
 /// A value for every variable of a model.
+///
+/// ```
+/// use ferz_csp::Model;
+///
+/// let mut model = Model::new();
+/// let (hour, is_late) = (model.int_var(9..=17), model.bool_var());
+/// model.post(is_late & is_late.iff(hour.gt(16)));
+/// let solution = model.solver()?.solve()?.expect("five o'clock is late");
+/// assert_eq!((solution.value(hour), solution.value(is_late)), (17, true));
+/// assert_eq!(solution.values([hour - 12, 2 * hour]), [5, 34]);
+/// # Ok::<(), ferz_csp::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Solution {
     bindings: Arc<Bindings>,
@@ -82,7 +45,7 @@ impl Solution {
     ///
     /// If `var` is not of the model that was solved, or is a view whose values overflow.
     pub fn get<V: Variable>(&self, var: V) -> Result<V::Value, Error> {
-        Ok(var.decode(self.of_view(self.bindings.view(var.int())?)))
+        Ok(var.decode(self.of_view(self.bindings.view(var.code())?)))
     }
 
     /// The value of `var`.

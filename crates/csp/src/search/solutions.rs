@@ -5,22 +5,22 @@ use std::iter::FusedIterator;
 
 use super::observer::Spy;
 use super::{Observer, Solution, Solver, Statistics};
-use crate::{Error, IntVar};
+use crate::Error;
+use crate::store::{Variable, codes};
 
 /// A search that runs as its solutions are asked for.
 ///
 /// If it ends without an error, the search was complete: there is no further solution, or when
-/// optimising, no better one than the last. An [`Error::Stopped`] says that it was not.
+/// optimising, no better one than the last. An [`Error::Stopped`] says that it was not. That error
+/// is an item too, so count with [`Solver::count`], and not with [`Iterator::count`].
 #[must_use = "a search does nothing until it is iterated"]
 pub struct Solutions<'a> {
     solver: &'a mut Solver,
-    spy: Option<Spy<'a>>,
-    mistake: Option<Error>,
 }
 
 impl<'a> Solutions<'a> {
     pub(super) fn new(solver: &'a mut Solver) -> Self {
-        Self { solver, spy: None, mistake: None }
+        Self { solver }
     }
 
     /// Tells `observer` what the search does with `vars`. Call this before taking a solution. An
@@ -48,16 +48,12 @@ impl<'a> Solutions<'a> {
     /// # Ok::<(), ferz_csp::Error>(())
     /// ```
     pub fn observe(
-        mut self,
-        vars: impl IntoIterator<Item: Into<IntVar>>,
+        self,
+        vars: impl IntoIterator<Item: Variable>,
         observer: &'a mut dyn Observer,
-    ) -> Self {
-        let vars: Vec<IntVar> = vars.into_iter().map(Into::into).collect();
-        match self.solver.bindings.views(&vars) {
-            Ok(views) => self.spy = Some(Spy::new(observer, views)),
-            Err(mistake) => self.mistake = Some(mistake),
-        }
-        self
+    ) -> Observed<'a> {
+        let views = self.solver.bindings.views(&codes(vars).collect::<Vec<_>>());
+        Observed { spy: Some(views.map(|views| Spy::new(observer, views))), solutions: self }
     }
 
     /// The effort so far. That of other threads is added when the search ends.
@@ -70,15 +66,7 @@ impl Iterator for Solutions<'_> {
     type Item = Result<Solution, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if let Some(mistake) = self.mistake.take() {
-            self.solver.run.end();
-            return Some(Err(mistake));
-        }
-        let found = self.solver.advance(self.spy.as_mut()).transpose();
-        if let (Some(spy), Some(Ok(solution))) = (&mut self.spy, &found) {
-            spy.observer.solved(solution);
-        }
-        found
+        self.solver.advance(None).transpose()
     }
 }
 
@@ -94,6 +82,39 @@ impl Drop for Solutions<'_> {
 impl fmt::Debug for Solutions<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Solutions").field(&self.solver).finish()
+    }
+}
+
+/// Like [`Solutions`], but an observer is told of each step; see [`Solutions::observe`].
+#[must_use = "a search does nothing until it is iterated"]
+pub struct Observed<'a> {
+    solutions: Solutions<'a>,
+    /// Absent once its mistake has been reported.
+    spy: Option<Result<Spy<'a>, Error>>,
+}
+
+impl Observed<'_> {
+    /// The effort so far.
+    pub fn statistics(&self) -> Statistics {
+        self.solutions.statistics()
+    }
+}
+
+impl Iterator for Observed<'_> {
+    type Item = Result<Solution, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let Some(Ok(spy)) = &mut self.spy else { return self.spy.take()?.err().map(Err) };
+        let found = self.solutions.solver.advance(Some(spy)).transpose()?;
+        Some(found.inspect(|solution| spy.observer.solved(solution)))
+    }
+}
+
+impl FusedIterator for Observed<'_> {}
+
+impl fmt::Debug for Observed<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Observed").field(&self.solutions).finish()
     }
 }
 

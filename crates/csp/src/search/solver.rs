@@ -14,6 +14,7 @@ use super::{
 };
 use crate::propagate::{Budget, Engine, Halt};
 use crate::store::{Bindings, View};
+use crate::store::{Variable, codes};
 use crate::{Cancel, Error, Fact, IntVar};
 
 const MAX_THREADS: usize = 4096;
@@ -206,20 +207,20 @@ impl Solver {
     }
 
     /// Drops the assumptions.
-    pub fn assume_nothing(&mut self) -> &mut Self {
+    pub fn clear_assumptions(&mut self) -> &mut Self {
         self.settings.assumptions.clear();
         self
     }
 
     /// Lists and counts only solutions that differ in `vars`. Those are branched on before the
     /// others, so no solution needs to be remembered.
-    pub fn project(&mut self, vars: impl IntoIterator<Item: Into<IntVar>>) -> &mut Self {
-        self.settings.projection = Some(vars.into_iter().map(Into::into).collect());
+    pub fn project(&mut self, vars: impl IntoIterator<Item: Variable>) -> &mut Self {
+        self.settings.projection = Some(codes(vars).collect());
         self
     }
 
     /// Drops the projection, so that every variable tells solutions apart.
-    pub fn project_all(&mut self) -> &mut Self {
+    pub fn clear_projection(&mut self) -> &mut Self {
         self.settings.projection = None;
         self
     }

@@ -15,7 +15,7 @@ pub struct Statistics {
     /// How often the search began again from the root.
     pub restarts: u64,
     /// The clauses that were learned from conflicts.
-    pub lessons: u64,
+    pub learned_clauses: u64,
     /// How often a propagator ran. Masks and clauses are not counted.
     pub propagations: u64,
     /// The greatest number of decisions that were in force at once.
@@ -30,7 +30,7 @@ impl Statistics {
         self.nodes += other.nodes;
         self.failures += other.failures;
         self.restarts += other.restarts;
-        self.lessons += other.lessons;
+        self.learned_clauses += other.learned_clauses;
         self.propagations += other.propagations;
         self.peak_depth = self.peak_depth.max(other.peak_depth);
     }

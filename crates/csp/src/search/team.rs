@@ -142,7 +142,7 @@ fn work(
                 }
                 Report::Paused => {
                     match shared.claim_nodes() {
-                        0 => shared.halt(Some(Limit::Nodes.into())),
+                        0 => shared.halt(Some(Limit::Nodes.error())),
                         nodes => last_node = worker.statistics.nodes + nodes,
                     }
                     worker.beat(shared.best.load(Relaxed));

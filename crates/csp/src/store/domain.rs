@@ -1,6 +1,6 @@
 //! Sets of integers, as users declare them.
 
-use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeToInclusive};
+use std::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 use smallvec::SmallVec;
 
@@ -25,6 +25,11 @@ pub struct Domain {
 }
 
 impl Domain {
+    /// The places of a list of `len` items: `0..len`.
+    pub fn indices(len: usize) -> Self {
+        (0..i64::try_from(len).unwrap_or(i64::MAX)).into()
+    }
+
     /// Whether the set has no value.
     pub fn is_empty(&self) -> bool {
         self.ranges.is_empty()
@@ -152,6 +157,18 @@ impl From<RangeFrom<i64>> for Domain {
 impl From<RangeToInclusive<i64>> for Domain {
     fn from(range: RangeToInclusive<i64>) -> Self {
         (MIN_VALUE.min(range.end)..=range.end).into()
+    }
+}
+
+impl From<RangeTo<i64>> for Domain {
+    fn from(range: RangeTo<i64>) -> Self {
+        (..=range.end.saturating_sub(1)).into()
+    }
+}
+
+impl From<&Vec<i64>> for Domain {
+    fn from(values: &Vec<i64>) -> Self {
+        values.as_slice().into()
     }
 }
 

@@ -205,7 +205,10 @@ impl Holes {
     /// The first hole in `low..=high`.
     pub(super) fn first(&self, low: i64, high: i64) -> Option<i64> {
         match self {
-            Self::Bitset(_) => (low..=high).find(|&value| self.contains(value)),
+            Self::Bitset(_) => (low..=high).step_by(64).find_map(|start| {
+                let holes = self.window(start) & bits_between(0, high - start);
+                (holes != 0).then(|| start + i64::from(holes.trailing_zeros()))
+            }),
             Self::Ranges(ranges) => overlaps(ranges, low, high).next().map(|hole| hole.0),
         }
     }

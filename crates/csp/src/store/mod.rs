@@ -16,6 +16,7 @@ mod read;
 mod slot;
 mod stack;
 mod state;
+mod variable;
 mod view;
 mod why;
 
@@ -40,3 +41,5 @@ pub const MAX_VALUE: i64 = 1 << 60;
 
 /// The least value of any variable: −2<sup>60</sup>.
 pub const MIN_VALUE: i64 = -MAX_VALUE;
+pub use variable::Variable;
+pub(crate) use variable::{Coded, codes};

@@ -118,7 +118,7 @@ impl State {
             .map(move |value| view.of_side(value))
     }
 
-    /// The values of `var`, in time that depends on its holes and not on its size.
+    /// The values of `var`, without visiting each.
     pub(crate) fn domain(&self, var: Var) -> Domain {
         let slot = self.slot(var);
         if slot.is_word() {

@@ -32,7 +32,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::search::Random;
 use crate::{
     Branching, Condition, Consistency, Domain, Error, IntVar, Learning, Model, Solution, Solver,
-    ValueChoice, VarChoice,
+    ValueOrder, VarOrder,
 };
 use staging::{Staged, Staging};
 
@@ -72,6 +72,13 @@ type Post<'a> = &'a dyn Fn(&mut Model, &[IntVar]);
 type Predicate<'a> = &'a dyn Fn(&[i64]) -> bool;
 
 /// Small domains on which to check a constraint: at most 2^20 assignments.
+///
+/// ```
+/// use ferz_csp::testing::Harness;
+///
+/// Harness::new([0..5, -3..3]).check(|model, x| model.post(x[0].eq(x[1].abs())), |x| x[0] == x[1].abs())?;
+/// # Ok::<(), ferz_csp::testing::Failure>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Harness {
@@ -172,8 +179,8 @@ impl Harness {
         let solutions = check_search(&mut solver, &staged.vars, &expected)?;
         // Random values would riddle a large domain with holes, which is slow and shows nothing new.
         let is_large = staged.domains.iter().any(|domain| domain.size() > 256);
-        let value = if is_large { ValueChoice::Split } else { ValueChoice::Random };
-        let shuffled = Branching::new(&staged.vars, VarChoice::Random, value);
+        let value = if is_large { ValueOrder::Split } else { ValueOrder::Random };
+        let shuffled = Branching::new(&staged.vars, VarOrder::Random, value);
         check_search(solver.branch(shuffled).seed(random.word()), &staged.vars, &expected)?;
         let claim = if staged.keeps_consistency() { self.claim } else { Consistency::Default };
         dive::check(&mut solver, staged, &solutions, (claim, holds), random)?;

@@ -49,7 +49,7 @@ fn a_users_propagator_passes_the_harness() -> Result<(), Failure> {
 #[derive(Clone)]
 struct AtLeaves<F>(Vec<IntVar>, F);
 
-impl<F: Fn(&mut Store) + Clone + Send + 'static> Propagator for AtLeaves<F> {
+impl<F: Fn(&mut Store) + Clone + Send + Sync + 'static> Propagator for AtLeaves<F> {
     fn attach(&mut self, scope: &mut Scope) {
         scope.watch(&self.0, Event::Fixed);
     }
@@ -65,7 +65,7 @@ impl<F: Fn(&mut Store) + Clone + Send + 'static> Propagator for AtLeaves<F> {
 #[derive(Clone)]
 struct Deciding<F>(F);
 
-impl<F: Fn(&Store) -> Option<Fact> + Clone + Send + 'static> Brancher for Deciding<F> {
+impl<F: Fn(&Store) -> Option<Fact> + Clone + Send + Sync + 'static> Brancher for Deciding<F> {
     fn decide(&mut self, store: &Store) -> Option<Fact> {
         self.0(store)
     }

@@ -30,7 +30,7 @@ fn long_searches_agree_in_every_mode() -> Checked {
     {
         let mut solver = model.solver()?;
         assert_eq!(solver.learning(learning).threads(threads).count()?, 2680);
-        assert_eq!(solver.statistics().lessons > 0, learning == Learning::On);
+        assert_eq!(solver.statistics().learned_clauses > 0, learning == Learning::On);
         assert_eq!(solver.project(&rows[..2]).count()?, 90);
     }
     for seed in 0..6 {
@@ -76,7 +76,10 @@ fn a_hinted_search_proves_the_published_golomb_rulers() -> Checked {
         solver.hint(Branching::input_order(&marks));
         assert_eq!(solver.minimize(last)?.map(|best| best.value(last)), Some(length));
         let effort = solver.statistics();
-        assert!(effort.lessons > 100 && effort.lessons + 100 < effort.failures, "{effort:?}");
+        assert!(
+            effort.learned_clauses > 100 && effort.learned_clauses + 100 < effort.failures,
+            "{effort:?}"
+        );
         assert!(solver.assume([last.at_most(length - 1)]).solve()?.is_none());
 
         solver.assume([last.at_most(length)]);
@@ -97,7 +100,7 @@ fn a_proof_survives_the_forgetting_of_clauses() -> Checked {
     let mut solver = model.solver()?;
     assert!(solver.learning(Learning::On).restarts(Restarts::Luby(20)).solve()?.is_none());
     let first = solver.statistics();
-    assert!(first.lessons > 5000, "{first:?}");
+    assert!(first.learned_clauses > 5000, "{first:?}");
     assert!(model.solver()?.learning(Learning::On).restarts(Restarts::Luby(20)).solve()?.is_none());
     Ok(())
 }
@@ -152,7 +155,7 @@ fn conflicts_among_names_are_minimal() -> Checked {
             })
         };
         let model = model_of(&|_| true);
-        let Some(names) = model.conflict(|_| {})? else {
+        let Some(names) = model.conflicting_constraints(|_| {})? else {
             assert!(is_feasible(&|_| true));
             continue;
         };
@@ -177,6 +180,6 @@ fn conflicts_among_assumptions_are_minimal() -> Checked {
     assert_eq!(solver.assume(&wishes[..3]).conflicting_assumptions()?, None);
     model.post(rows[0].eq(rows[1]));
     assert_eq!(model.solver()?.assume(wishes).conflicting_assumptions()?, Some(vec![]));
-    assert_eq!(model.conflict(|_| {})?, Some(vec![]));
+    assert_eq!(model.conflicting_constraints(|_| {})?, Some(vec![]));
     Ok(())
 }

@@ -112,7 +112,7 @@ fn dropping_an_iterator_ends_its_threads_and_frees_the_solver() -> Checked {
     let mut solver = model.solver()?;
     assert_eq!(solver.threads(4).solutions().flatten().take(3).count(), 3);
     assert_eq!(solver.assume([queens[0].is(1), queens[1].is(2)]).count()?, 0);
-    solver.assume_nothing().time_limit(Duration::MAX);
+    solver.clear_assumptions().time_limit(Duration::MAX);
     assert_eq!(solver.into_solutions().flatten().take(3).count(), 3);
     Ok(())
 }

@@ -104,3 +104,15 @@ fn pairwise_orders_are_seen_as_one_machine() -> Checked {
     assert_eq!(schedules(&(1..=20).collect::<Vec<_>>(), 209)?, 0);
     Ok(())
 }
+
+/// Looking for machines among these pairs without a limit would take minutes.
+#[test]
+fn one_task_apart_from_very_many_is_compiled() -> Checked {
+    let mut model = Model::new();
+    let hubs = model.int_vars(3, 0..9);
+    for other in model.int_vars(20_000, 0..9) {
+        hubs.iter().for_each(|&hub| model.post((hub + 2).le(other) | (other + 2).le(hub)));
+    }
+    assert!(model.solver()?.solve()?.is_some());
+    Ok(())
+}

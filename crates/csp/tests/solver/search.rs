@@ -1,9 +1,9 @@
-use ferz_csp::{Branching, Domain, Model, Restarts, ValueChoice, VarChoice, all_different, sum};
+use ferz_csp::{Branching, Domain, Model, Restarts, ValueOrder, VarOrder, all_different, sum};
 
 use super::{Checked, listed, queens, sorted};
 
-pub(super) const VAR_CHOICES: [VarChoice; 10] = {
-    use VarChoice::*;
+pub(super) const VAR_CHOICES: [VarOrder; 10] = {
+    use VarOrder::*;
     [
         InputOrder,
         FirstFail,
@@ -18,8 +18,8 @@ pub(super) const VAR_CHOICES: [VarChoice; 10] = {
     ]
 };
 
-pub(super) const VALUE_CHOICES: [ValueChoice; 9] = {
-    use ValueChoice::*;
+pub(super) const VALUE_CHOICES: [ValueOrder; 9] = {
+    use ValueOrder::*;
     [Min, Max, Median, Middle, Split, ReverseSplit, ExcludeMin, ExcludeMax, Random]
 };
 
@@ -38,7 +38,7 @@ fn every_branching_counts_queens() -> Checked {
 
 #[test]
 fn each_value_choice_tries_its_value_first() -> Checked {
-    use ValueChoice::*;
+    use ValueOrder::*;
     for scale in [1, 100, 10_000] {
         let mut model = Model::new();
         let x = model.int_var([0, 1, 2, 6, 9].map(|value| value * scale));
@@ -53,7 +53,7 @@ fn each_value_choice_tries_its_value_first() -> Checked {
             (ExcludeMax, 0, 9),
         ] {
             for (view, expected) in [(x, first), (-x, first_negated)] {
-                let branching = Branching::new([view], VarChoice::InputOrder, choice);
+                let branching = Branching::new([view], VarOrder::InputOrder, choice);
                 assert_eq!(
                     listed(model.solver()?.branch(branching), &[x])?[0],
                     [expected * scale],
@@ -68,7 +68,7 @@ fn each_value_choice_tries_its_value_first() -> Checked {
 /// With no constraint between them, the variable chosen first is the last to change.
 #[test]
 fn each_variable_choice_picks_its_variable_in_short_and_long_lists() -> Checked {
-    use VarChoice::*;
+    use VarOrder::*;
     for padding in [0, 300] {
         let mut model = Model::new();
         let domains: [Domain; 6] = [
@@ -90,7 +90,7 @@ fn each_variable_choice_picks_its_variable_in_short_and_long_lists() -> Checked 
             (MaxRegret, 5),
         ] {
             let mut solver = model.solver()?;
-            let switch = Branching::new(fixed.iter().chain(&vars), choice, ValueChoice::Min);
+            let switch = Branching::new(fixed.iter().chain(&vars), choice, ValueOrder::Min);
             let solutions = listed(
                 solver
                     .branch(Branching::input_order(&fixed).then(switch))
@@ -119,7 +119,7 @@ fn a_ranking_chooses_as_a_scan_does() -> Checked {
         solver.branch(Branching::input_order([switch]).then(Branching::new(
             queens.iter().chain(&fixed),
             choice,
-            ValueChoice::Min,
+            ValueOrder::Min,
         )));
         Ok::<_, ferz_csp::Error>((listed(&mut solver, &queens)?, solver.statistics().nodes))
     };
@@ -145,7 +145,7 @@ fn a_seed_repeats_its_run() -> Checked {
         listed(
             model
                 .solver()?
-                .branch(Branching::new(&queens, VarChoice::Random, ValueChoice::Random))
+                .branch(Branching::new(&queens, VarOrder::Random, ValueOrder::Random))
                 .seed(seed),
             &queens,
         )
@@ -190,7 +190,7 @@ fn assumptions_leave_nothing_behind() -> Checked {
         (0..9).map(|column| solver.assume([queens[0].is(column)]).count()).collect();
     assert_eq!(by_column?, [4, 8, 16, 18, 18, 16, 8, 4, 0]);
     assert_eq!(
-        solver.assume_nothing().maximize(queens[3])?.map(|best| best.value(queens[3])),
+        solver.clear_assumptions().maximize(queens[3])?.map(|best| best.value(queens[3])),
         Some(7)
     );
     assert_eq!(solver.count()?, 92);
@@ -273,5 +273,30 @@ fn choices_compare_by_value() -> Checked {
         sorted(solver.solutions().flatten().map(read).collect()),
         [("a", "c", 97), ("c", "a", 99)]
     );
+    Ok(())
+}
+
+#[test]
+fn models_are_shared_and_searches_are_sent_between_threads() -> Checked {
+    let (model, _) = queens(6);
+    let mut solver = model.solver()?;
+    let solutions = solver.solutions();
+    let counts = std::thread::scope(|scope| {
+        let compiled = scope.spawn(|| model.solver().and_then(|mut solver| solver.count()).ok());
+        [compiled, scope.spawn(|| Some(solutions.flatten().count() as u64))]
+            .map(|count| count.join().unwrap())
+    });
+    assert_eq!(counts, [Some(4); 2]);
+    Ok(())
+}
+
+#[test]
+fn booleans_and_conditions_count_as_numbers() -> Checked {
+    let mut model = Model::new();
+    let (x, p, q) =
+        (model.int_var(ferz_csp::Domain::indices(4)), model.bool_var(), model.bool_var());
+    let wishes = vec![x.is(3), p.is(true)];
+    model.post((p + q).eq(1) & (x * p + q).eq(3) & ferz_csp::sum(&wishes).eq(2) & x.is_in(..4));
+    assert_eq!(model.solver()?.count()?, 1);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The annotations of the solve item.
 
-use ferz_csp::{Branching, IntVar, Restarts, ValueChoice, VarChoice};
+use ferz_csp::{Branching, IntVar, Restarts, ValueOrder, VarOrder};
 
 use super::Variables;
 use crate::program::{Annotation, Term};
@@ -33,8 +33,8 @@ impl Search {
                     .filter(|term| matches!(term, Term::Var(_)))
                     .filter_map(|term| variables.int(term))
                     .collect();
-                let var = self.choice(var, var_choice).unwrap_or(VarChoice::InputOrder);
-                let value = self.choice(value, value_choice).unwrap_or(ValueChoice::Min);
+                let var = self.choice(var, var_choice).unwrap_or(VarOrder::InputOrder);
+                let value = self.choice(value, value_choice).unwrap_or(ValueOrder::Min);
                 self.branching = Some(
                     self.branching
                         .take()
@@ -87,33 +87,33 @@ fn number(annotation: &Annotation) -> Option<f64> {
     }
 }
 
-fn var_choice(name: &str) -> Option<VarChoice> {
+fn var_choice(name: &str) -> Option<VarOrder> {
     Some(match name {
-        "input_order" => VarChoice::InputOrder,
-        "first_fail" => VarChoice::FirstFail,
-        "anti_first_fail" => VarChoice::AntiFirstFail,
-        "smallest" => VarChoice::Smallest,
-        "largest" => VarChoice::Largest,
-        "occurrence" => VarChoice::Occurrence,
-        "most_constrained" => VarChoice::MostConstrained,
-        "max_regret" => VarChoice::MaxRegret,
-        "dom_w_deg" => VarChoice::DomWdeg,
-        "random_order" => VarChoice::Random,
+        "input_order" => VarOrder::InputOrder,
+        "first_fail" => VarOrder::FirstFail,
+        "anti_first_fail" => VarOrder::AntiFirstFail,
+        "smallest" => VarOrder::Smallest,
+        "largest" => VarOrder::Largest,
+        "occurrence" => VarOrder::Occurrence,
+        "most_constrained" => VarOrder::MostConstrained,
+        "max_regret" => VarOrder::MaxRegret,
+        "dom_w_deg" => VarOrder::DomWdeg,
+        "random_order" => VarOrder::Random,
         _ => return None,
     })
 }
 
-fn value_choice(name: &str) -> Option<ValueChoice> {
+fn value_choice(name: &str) -> Option<ValueOrder> {
     Some(match name {
-        "indomain" | "indomain_min" => ValueChoice::Min,
-        "indomain_max" => ValueChoice::Max,
-        "indomain_middle" => ValueChoice::Middle,
-        "indomain_median" => ValueChoice::Median,
-        "indomain_random" => ValueChoice::Random,
-        "indomain_split" | "indomain_interval" => ValueChoice::Split,
-        "indomain_reverse_split" => ValueChoice::ReverseSplit,
-        "outdomain_min" => ValueChoice::ExcludeMin,
-        "outdomain_max" => ValueChoice::ExcludeMax,
+        "indomain" | "indomain_min" => ValueOrder::Min,
+        "indomain_max" => ValueOrder::Max,
+        "indomain_middle" => ValueOrder::Middle,
+        "indomain_median" => ValueOrder::Median,
+        "indomain_random" => ValueOrder::Random,
+        "indomain_split" | "indomain_interval" => ValueOrder::Split,
+        "indomain_reverse_split" => ValueOrder::ReverseSplit,
+        "outdomain_min" => ValueOrder::ExcludeMin,
+        "outdomain_max" => ValueOrder::ExcludeMax,
         _ => return None,
     })
 }

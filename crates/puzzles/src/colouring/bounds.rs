@@ -21,7 +21,7 @@ impl Peeling {
         let mut buckets = vec![Vec::new(); degrees.iter().max().map_or(0, |most| most + 1)];
         degrees.iter().enumerate().for_each(|(vertex, &degree)| buckets[degree].push(vertex));
         let (mut order, mut cores, mut least) = (Vec::new(), Vec::new(), 0);
-        while order.len() < graph.vertices() {
+        while order.len() < graph.vertex_count() {
             match buckets[least].pop() {
                 None => least += 1,
                 Some(vertex) if degrees[vertex] == least => {
@@ -51,7 +51,7 @@ impl Peeling {
 
     /// Gives each vertex without a colour the least that no neighbour has.
     pub(super) fn extend(&self, graph: &Graph, mut colours: Vec<Option<usize>>) -> Vec<usize> {
-        let mut taken_for = vec![usize::MAX; graph.vertices() + 1];
+        let mut taken_for = vec![usize::MAX; graph.vertex_count() + 1];
         for &vertex in &self.order {
             if colours[vertex].is_none() {
                 graph

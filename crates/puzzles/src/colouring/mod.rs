@@ -81,13 +81,13 @@ impl Graph {
     }
 
     /// The number of vertices.
-    pub fn vertices(&self) -> usize {
+    pub fn vertex_count(&self) -> usize {
         self.neighbours.len()
     }
 
     /// Each edge once, with its lesser vertex first.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.vertices())
+        (0..self.vertex_count())
             .flat_map(|a| self.around(a).filter(move |&b| a < b).map(move |b| (a, b)))
     }
 
@@ -103,10 +103,10 @@ impl Graph {
     /// An edge whose ends are alike, with its vertices counted from 1.
     pub fn check(&self, solution: &[usize]) -> Result<(), Invalid> {
         ensure!(
-            solution.len() == self.vertices(),
+            solution.len() == self.vertex_count(),
             "{} colours are given for {} vertices",
             solution.len(),
-            self.vertices()
+            self.vertex_count()
         );
         for (a, b) in self.edges() {
             ensure!(

@@ -21,7 +21,7 @@ fn compile(
     run: &Run,
 ) -> Result<(Vec<Option<IntVar>>, Solver), Stopped> {
     let mut model = Model::new();
-    let mut vars = vec![None; graph.vertices()];
+    let mut vars = vec![None; graph.vertex_count()];
     core.iter().for_each(|&vertex| vars[vertex] = Some(model.int_var(0..colours as i64)));
     for (a, b) in graph.edges().filter_map(|(a, b)| vars[a].zip(vars[b])) {
         run.check()?;
@@ -49,10 +49,10 @@ fn compile(
 pub(super) fn minimize(graph: &Graph, search: &Search) -> Colouring {
     let (mut run, peeling) = (search.start(), Peeling::new(graph));
     let count = |solution: &[usize]| solution.iter().max().map_or(0, |last| last + 1);
-    let mut solution = peeling.extend(graph, vec![None; graph.vertices()]);
+    let mut solution = peeling.extend(graph, vec![None; graph.vertex_count()]);
     let clique = bounds::clique(graph, peeling.core(0));
     let (mut lower_bound, mut is_tight) = (clique.len(), false);
-    let mut patience = FIRST_PATIENCE + 2 * graph.vertices() as u64;
+    let mut patience = FIRST_PATIENCE + 2 * graph.vertex_count() as u64;
     while lower_bound < count(&solution) {
         let colours = if is_tight { lower_bound } else { count(&solution) - 1 };
         let Ok((vars, mut solver)) = compile(graph, &clique, peeling.core(colours), colours, &run)

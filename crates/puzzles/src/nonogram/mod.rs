@@ -32,7 +32,7 @@ impl Nonogram {
     ///
     /// # Errors
     ///
-    /// Unless there are from 1 to [`Self::MAX_SIZE`] rows, and as many columns.
+    /// Unless the rows and the columns each number from 1 to [`Self::MAX_SIZE`].
     pub fn new(mut rows: Vec<Vec<usize>>, mut columns: Vec<Vec<usize>>) -> Result<Self, Invalid> {
         check_size(rows.len(), "rows")?;
         check_size(columns.len(), "columns")?;

@@ -10,14 +10,22 @@ use crate::{Grid, Invalid, Search};
 
 impl SudokuSolver {
     /// The most rows of a generated sudoku. Proving a larger one minimal takes hours.
-    pub const LARGEST_GENERATED: usize = 16;
+    pub const MAX_GENERATED_SIZE: usize = 16;
 
     /// A random sudoku with one solution, that would have more without any of its clues; or `None` if
     /// the search was stopped. The same release makes the same one of the same `seed` and `number`.
     ///
+    /// ```
+    /// use ferz_puzzles::{Puzzle, Search, SudokuSolver, Verdict};
+    ///
+    /// let sudoku = SudokuSolver::new().generate(9, 2024, 0, &Search::new())?.expect("nothing stops it");
+    /// assert_eq!(sudoku.solve(&Search::new()).verdict, Verdict::Unique);
+    /// # Ok::<(), ferz_puzzles::Invalid>(())
+    /// ```
+    ///
     /// # Errors
     ///
-    /// If there is no sudoku of this size, or it is beyond [`Self::LARGEST_GENERATED`].
+    /// If there is no sudoku of this size, or it is beyond [`Self::MAX_GENERATED_SIZE`].
     pub fn generate(
         &mut self,
         size: usize,
@@ -26,9 +34,9 @@ impl SudokuSolver {
         search: &Search,
     ) -> Result<Option<Sudoku>, Invalid> {
         ensure!(
-            size <= Self::LARGEST_GENERATED,
+            size <= Self::MAX_GENERATED_SIZE,
             "a generated sudoku has at most {} rows",
-            Self::LARGEST_GENERATED
+            Self::MAX_GENERATED_SIZE
         );
         // Threads would race to fill the grid.
         let clues = self.minimal_clues(

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use ferz_csp::{IntVar, Model, Solver, all_different};
 
 use super::{Clue, Shape, Sudoku};
-use crate::{Answer, Search};
+use crate::{Answer, Search, Stopped};
 
 fn compile(shape: Shape) -> (Vec<IntVar>, Solver) {
     let (size, Shape { height, width }) = (shape.size(), shape);
@@ -32,7 +32,7 @@ fn compile(shape: Shape) -> (Vec<IntVar>, Solver) {
 /// for sudoku in Sudoku::read_all(list.as_bytes()) {
 ///     verdicts.push(solver.solve(&sudoku?, &Search::new()).verdict);
 /// }
-/// assert_eq!(verdicts, [Verdict::Unique, Verdict::None]);
+/// assert_eq!(verdicts, [Verdict::Unique, Verdict::NoSolution]);
 /// # Ok::<(), ferz_puzzles::ReadError>(())
 /// ```
 #[derive(Debug, Default)]
@@ -53,13 +53,21 @@ impl SudokuSolver {
         run.judge(solver, cells, sudoku.size())
     }
 
-    /// Clues that leave no solution, but would leave one without any of them. It is `None` if there is
-    /// a solution, or if the search was stopped.
-    pub fn clash(&mut self, sudoku: &Sudoku, search: &Search) -> Option<Vec<Clue>> {
+    /// Clues that leave no solution, but would leave one without any of them; or `None` if there is a
+    /// solution.
+    ///
+    /// # Errors
+    ///
+    /// If the search is stopped.
+    pub fn clash(
+        &mut self,
+        sudoku: &Sudoku,
+        search: &Search,
+    ) -> Result<Option<Vec<Clue>>, Stopped> {
         let (_, solver) = self.with_clues(sudoku);
-        let places = search.start().ask(solver, Solver::conflicting_assumptions).ok()??;
+        let places = search.start().ask(solver, Solver::conflicting_assumptions)?;
         let clues: Vec<Clue> = sudoku.givens().collect();
-        Some(places.into_iter().map(|place| clues[place]).collect())
+        Ok(places.map(|places| places.into_iter().map(|place| clues[place]).collect()))
     }
 
     pub(super) fn model(&mut self, shape: Shape) -> (&[IntVar], &mut Solver) {

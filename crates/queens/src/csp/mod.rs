@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use ferz_csp::{
     Branching, Consistency, IntVar, Learning, Limit, Restarts, Solution, Solver, Statistics,
-    ValueChoice, VarChoice,
+    ValueOrder, VarOrder,
 };
 use tightest_line::TightestLine;
 
@@ -48,7 +48,7 @@ fn limit_time(solver: &mut Solver, run: &Run) {
 pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
     let (queens, mut solver) = compile(run);
     // Random squares spread the queens evenly. A search that is stuck is best begun again.
-    solver.branch(Branching::new(&queens, VarChoice::FirstFail, ValueChoice::Random));
+    solver.branch(Branching::new(&queens, VarOrder::FirstFail, ValueOrder::Random));
     solver.seed(run.seed.unwrap_or(0)).restarts(Restarts::Luby(100 + run.size as u64));
     let patience = run.given.as_ref().map(|_| LUCKY_NODES + LUCKY_NODES_PER_ROW * run.size as u64);
     let mut solution = solver.node_limit(patience).solve();

@@ -4,7 +4,7 @@ use crate::Position;
 
 /// Why a text is no board, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}, column {column}: {fault}")]
+#[error("line {line}, column {column}: {cause}")]
 #[non_exhaustive]
 pub struct ReadError {
     /// Counted from 1.
@@ -12,7 +12,7 @@ pub struct ReadError {
     /// In characters, counted from 1.
     pub column: usize,
     /// What is wrong there.
-    pub fault: ReadFault,
+    pub cause: ReadFault,
 }
 
 /// The cause of a [`ReadError`].
@@ -27,6 +27,7 @@ pub enum ReadFault {
     UnknownMark(char),
     /// A row is not as long as the first.
     #[error("this row has {found} squares, but the first has {expected}")]
+    #[non_exhaustive]
     Ragged {
         /// The squares of the first row.
         expected: usize,
@@ -35,6 +36,7 @@ pub enum ReadFault {
     },
     /// A drawn board is not square.
     #[error("the board is not square: it has {rows} rows and {columns} columns")]
+    #[non_exhaustive]
     NotSquare {
         /// Its height.
         rows: usize,
@@ -43,6 +45,7 @@ pub enum ReadFault {
     },
     /// A square or a number is beyond the board.
     #[error("`{text}` is off the {size} by {size} board")]
+    #[non_exhaustive]
     OffBoard {
         /// As it is written.
         text: String,
@@ -54,6 +57,7 @@ pub enum ReadFault {
     SizeNeeded,
     /// The board is not of the size that was given with it.
     #[error("the board has {found} rows, but the size given is {expected}")]
+    #[non_exhaustive]
     WrongSize {
         /// The size that was given.
         expected: usize,
@@ -68,6 +72,7 @@ pub enum ReadFault {
     SecondBoard,
     /// The text does not go on as its form requires.
     #[error("expected {expected}, but found {found}")]
+    #[non_exhaustive]
     Unexpected {
         /// What should be there.
         expected: &'static str,
@@ -99,7 +104,7 @@ impl<'a> Located<'a> {
         let before = &text[..self.0.as_ptr() as usize - text.as_ptr() as usize];
         let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
         let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
-        ReadError { line: breaks + 1, column: line.chars().count() + 1, fault: self.1 }
+        ReadError { line: breaks + 1, column: line.chars().count() + 1, cause: self.1 }
     }
 }
 

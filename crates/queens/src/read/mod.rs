@@ -28,7 +28,12 @@ impl Position {
     /// # Errors
     ///
     /// What is wrong with the text, and where.
-    pub fn read(text: &str, size: Option<usize>) -> Result<Self, ReadError> {
+    ///
+    /// ```
+    /// let error = ferz_queens::Position::parse("Q..\n..", None).unwrap_err();
+    /// assert_eq!(error.to_string(), "line 2, column 3: this row has 2 squares, but the first has 3");
+    /// ```
+    pub fn parse(text: &str, size: Option<usize>) -> Result<Self, ReadError> {
         let mut reader = Reader::new(text, size);
         let position = reader.next().expect("a text without a board is an error")?;
         let second = reader.pieces.clone().next().map_or(reader.pieces.rest, |piece| piece.text);
@@ -38,9 +43,9 @@ impl Position {
         }
     }
 
-    /// Reads the boards of a text one by one, as [`read`](Self::read) does. There is at least one
+    /// Reads the boards of a text one by one, as [`parse`](Self::parse) does. There is at least one
     /// item. An error is the last, unless it is about one of several lists of columns.
-    pub fn read_all(
+    pub fn parse_all(
         text: &str,
         size: Option<usize>,
     ) -> impl Iterator<Item = Result<Self, ReadError>> {

@@ -1,6 +1,6 @@
 //! Collects the filters, clauses and masks of a model.
 
-use std::collections::BTreeMap;
+use super::counts::Counts;
 
 use crate::Consistency;
 use crate::constraints::disjunctive::Precedences;
@@ -14,8 +14,7 @@ pub(crate) struct Builder {
     pub fusion: Fusion,
     pub rows: Rows,
     pub(in crate::constraints) precedences: Precedences,
-    /// For each list of items, the values that are counted in it, with their counts.
-    pub counted: BTreeMap<Vec<View>, Vec<(i64, View)>>,
+    pub(in crate::constraints) counts: Counts,
     /// The level asked of the constraint that is being installed.
     pub consistency: Consistency,
     filters: Vec<Box<dyn Filter>>,
@@ -32,7 +31,7 @@ impl Builder {
             fusion: Fusion::default(),
             rows: Rows::default(),
             precedences: Precedences::default(),
-            counted: BTreeMap::new(),
+            counts: Counts::default(),
             consistency: Consistency::Default,
             filters: Vec::new(),
             pending: Vec::new(),
@@ -111,6 +110,7 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Engine> {
+        self.consistency = Consistency::Default;
         self.bound_all_counts()?;
         let binary = self.clauses.iter().filter_map(|clause| <[Atom; 2]>::try_from(clause).ok());
         let pairs =

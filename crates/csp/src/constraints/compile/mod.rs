@@ -1,6 +1,7 @@
 //! What a constraint does while its model is compiled.
 
 mod builder;
+mod counts;
 mod differences;
 mod presolve;
 
@@ -11,7 +12,7 @@ use crate::store::{Atom, Fact, IntVar, Outcome, Relation, View};
 
 /// A constraint without its variables, which the model keeps as a flat list of operands. That
 /// lets the model check, alias and fold the variables of all constraints alike.
-pub(crate) trait Rule: Send {
+pub(crate) trait Rule: Send + Sync {
     /// Narrows declared domains, and merges variables, before any is compiled. This decides how
     /// compactly they are stored. It may be called several times.
     fn presolve(&self, _operands: &[IntVar], _presolve: &mut Presolve) -> Outcome {
@@ -22,7 +23,7 @@ pub(crate) trait Rule: Send {
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome;
 }
 
-impl<R: Rule + Sync + ?Sized> Rule for &R {
+impl<R: Rule + ?Sized> Rule for &R {
     fn presolve(&self, operands: &[IntVar], presolve: &mut Presolve) -> Outcome {
         R::presolve(self, operands, presolve)
     }

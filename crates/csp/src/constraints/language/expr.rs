@@ -161,3 +161,15 @@ impl From<Fact> for Expr {
         Condition::from(fact).into()
     }
 }
+
+impl From<&Condition> for Expr {
+    fn from(condition: &Condition) -> Self {
+        condition.clone().into()
+    }
+}
+
+impl From<&Fact> for Expr {
+    fn from(fact: &Fact) -> Self {
+        (*fact).into()
+    }
+}

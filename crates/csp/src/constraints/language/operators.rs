@@ -53,7 +53,9 @@ macro_rules! operator {
 macro_rules! arithmetic {
     ($($trait:ident :: $method:ident = $build:ident),*) => {$(
         operator!($trait::$method = $build for
-            (IntVar, IntVar) (IntVar, Expr) (Expr, IntVar) (Expr, Expr) (Expr, i64) (i64, Expr));
+            (IntVar, IntVar) (IntVar, Expr) (Expr, IntVar) (Expr, Expr) (Expr, i64) (i64, Expr)
+            (BoolVar, BoolVar) (BoolVar, IntVar) (IntVar, BoolVar) (BoolVar, Expr) (Expr, BoolVar)
+            (&IntVar, &IntVar));
     )*};
 }
 

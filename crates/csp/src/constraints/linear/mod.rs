@@ -24,9 +24,6 @@ use term::{Always, Term};
 /// Sums of more terms are kept up to date as bounds move, not added up at each run.
 const SHORT: usize = 8;
 
-/// Longer gaps between two variables are not taken for durations, whose sums must not overflow.
-const MAX_GAP: i64 = 1 << 40;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sense {
     AtMost,
@@ -131,14 +128,15 @@ impl Rule for Linear {
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let terms = self.weights.iter().copied().zip(operands[1..].iter().copied());
-        if let ([1, -1], &[guard, a, b], Sense::AtMost) | ([-1, 1], &[guard, b, a], Sense::AtMost) =
-            (&self.weights[..], operands, self.sense)
-            && let (guard, Ok(gap @ 1..=MAX_GAP)) =
-                (self.guard.atom(guard), i64::try_from(-self.bound))
-            && builder.state.truth(guard).is_none()
-            && a.var() != b.var()
-        {
-            builder.precedences.add(builder.state.canonical(guard), a, b, gap);
+        if self.sense == Sense::AtMost {
+            let guard = self.guard.atom(operands[0]);
+            builder.precedences.note(
+                &builder.state,
+                guard,
+                &self.weights,
+                &operands[1..],
+                self.bound,
+            );
         }
         builder.linear(self.guard.atom(operands[0]), terms, self.sense, self.bound)
     }

@@ -185,7 +185,9 @@ impl Layers {
 impl Filter for Layers {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         wiring.on_domain(&self.graph.views);
-        wiring.costs(self.edges.total());
+        // A run sees the living edges of a few layers, and a reason every edge three times.
+        wiring.costs(self.shrunk.len() + self.edges.total() / 32);
+        wiring.reason_costs(self.edges.total());
         Priority::Slow
     }
 

@@ -73,7 +73,7 @@ pub(super) fn explain(
                 .for_each(|&row| mask[row as usize / 64] |= 1 << (row % 64));
         }
         None => {
-            (0..words).for_each(|word| mask[word] = bits_between(0, (rows - 64 * word) as i64 - 1))
+            (0..words).for_each(|word| mask[word] = bits_between(0, (rows - 64 * word) as i64 - 1));
         }
     }
     for word in 0..words {

@@ -9,7 +9,7 @@ use fixedbitset::FixedBitSet;
 
 use super::branching::{AnyBrancher, Stage};
 use super::ranking::Ranking;
-use super::{Random, ValueChoice, VarChoice};
+use super::{Random, ValueOrder, VarOrder};
 use crate::propagate::{Budget, Engine, Lists};
 use crate::store::{Atom, Bindings, State, View};
 use crate::{Error, Store};
@@ -29,9 +29,9 @@ pub(super) struct Cursor {
 enum Phase {
     Vars {
         views: Arc<[View]>,
-        var: VarChoice,
+        var: VarOrder,
         /// Absent for the default search.
-        value: Option<ValueChoice>,
+        value: Option<ValueOrder>,
         /// For a short list that is scanned.
         order: Option<Order>,
         ranking: Ranking,
@@ -40,8 +40,8 @@ enum Phase {
 }
 
 impl Phase {
-    fn new(state: &State, views: Arc<[View]>, var: VarChoice, value: Option<ValueChoice>) -> Self {
-        let order = (views.len() <= MAX_SCAN && var != VarChoice::InputOrder)
+    fn new(state: &State, views: Arc<[View]>, var: VarOrder, value: Option<ValueOrder>) -> Self {
+        let order = (views.len() <= MAX_SCAN && var != VarOrder::InputOrder)
             .then(|| Order::new(state, &views));
         Self::Vars { views, var, value, order, ranking: Ranking::default() }
     }
@@ -54,7 +54,7 @@ impl Phase {
     fn ranked(&self) -> &[View] {
         match self {
             Self::Vars { views, var, .. }
-                if views.len() > MAX_SCAN && *var != VarChoice::InputOrder =>
+                if views.len() > MAX_SCAN && *var != VarOrder::InputOrder =>
             {
                 views
             }
@@ -82,7 +82,7 @@ pub(super) struct Wishes<'a> {
     /// To be minimised.
     pub objective: Option<View>,
     /// For the variables that the branching leaves open.
-    pub fallback: VarChoice,
+    pub fallback: VarOrder,
     pub seed: u64,
 }
 
@@ -131,7 +131,7 @@ impl Chooser {
             });
             phases.push(Phase::new(state, rest.collect(), wishes.fallback, None));
             phases.extend(wishes.objective.map(|view| {
-                Phase::new(state, [view].into(), VarChoice::InputOrder, Some(ValueChoice::Split))
+                Phase::new(state, [view].into(), VarOrder::InputOrder, Some(ValueOrder::Split))
             }));
             if only.is_some() {
                 first_completing = phases.len() as u32;
@@ -189,7 +189,7 @@ impl Chooser {
                         cursor.first += skipped as u32;
                         let value = *value;
                         let view = match var {
-                            VarChoice::InputOrder => rest[skipped],
+                            VarOrder::InputOrder => rest[skipped],
 
                             _ => self.ranked_best(state, cursor.phase as usize),
                         };

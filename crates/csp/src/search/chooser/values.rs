@@ -1,6 +1,6 @@
 //! Choosing what to try for a variable.
 
-use crate::ValueChoice;
+use crate::ValueOrder;
 use crate::search::Random;
 use crate::store::{Atom, State, View};
 
@@ -10,7 +10,7 @@ const MAX_ENUMERATED: u64 = 4096;
 /// The decision for `view`, which is not fixed.
 #[inline]
 pub(super) fn decide(
-    choice: Option<ValueChoice>,
+    choice: Option<ValueOrder>,
     state: &State,
     view: View,
     random: &mut Random,
@@ -19,21 +19,19 @@ pub(super) fn decide(
     let middle = (min + max) >> 1;
     match choice {
         None if state.size(view) > MAX_ENUMERATED => view.at_most(middle),
-        None | Some(ValueChoice::Min) => view.is(min),
-        Some(ValueChoice::Max) => view.is(max),
-        Some(ValueChoice::Median) => view.is(nth_value(state, view, (state.size(view) - 1) / 2)),
-        Some(ValueChoice::Middle) => {
+        None | Some(ValueOrder::Min) => view.is(min),
+        Some(ValueOrder::Max) => view.is(max),
+        Some(ValueOrder::Median) => view.is(nth_value(state, view, (state.size(view) - 1) / 2)),
+        Some(ValueOrder::Middle) => {
             let below = state.next_value(-view, -middle).map_or(min, |negated| -negated);
             let above = state.next_value(view, middle + 1).unwrap_or(max);
             view.is(if below + above >= min + max { below } else { above })
         }
-        Some(ValueChoice::Split) => view.at_most(middle),
-        Some(ValueChoice::ReverseSplit) => view.at_least(middle + 1),
-        Some(ValueChoice::ExcludeMin) => view.at_least(min + 1),
-        Some(ValueChoice::ExcludeMax) => view.at_most(max - 1),
-        Some(ValueChoice::Random) => {
-            view.is(nth_value(state, view, random.below(state.size(view))))
-        }
+        Some(ValueOrder::Split) => view.at_most(middle),
+        Some(ValueOrder::ReverseSplit) => view.at_least(middle + 1),
+        Some(ValueOrder::ExcludeMin) => view.at_least(min + 1),
+        Some(ValueOrder::ExcludeMax) => view.at_most(max - 1),
+        Some(ValueOrder::Random) => view.is(nth_value(state, view, random.below(state.size(view)))),
     }
 }
 

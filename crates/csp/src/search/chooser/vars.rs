@@ -1,6 +1,6 @@
 //! Choosing a variable.
 
-use crate::VarChoice;
+use crate::VarOrder;
 use crate::propagate::Engine;
 use crate::search::Random;
 use crate::store::{Slot, State, Var, View};
@@ -32,8 +32,8 @@ pub(super) struct Scores {
 }
 
 impl Scores {
-    pub(super) fn new(engine: &Engine, choices: &[VarChoice], random: Random) -> Self {
-        let table_for = |users: &[VarChoice]| {
+    pub(super) fn new(engine: &Engine, choices: &[VarOrder], random: Random) -> Self {
+        let table_for = |users: &[VarOrder]| {
             if choices.iter().any(|choice| users.contains(choice)) {
                 engine.degrees()
             } else {
@@ -41,8 +41,8 @@ impl Scores {
             }
         };
         Self {
-            degrees: table_for(&[VarChoice::Occurrence, VarChoice::MostConstrained]),
-            weights: table_for(&[VarChoice::DomWdeg]),
+            degrees: table_for(&[VarOrder::Occurrence, VarOrder::MostConstrained]),
+            weights: table_for(&[VarOrder::DomWdeg]),
             random,
         }
     }
@@ -58,7 +58,7 @@ impl Scores {
 
     /// The variable with the least key is chosen. A fixed one has the greatest.
     #[inline]
-    pub(super) fn key(&mut self, choice: VarChoice, state: &State, view: View) -> u64 {
+    pub(super) fn key(&mut self, choice: VarOrder, state: &State, view: View) -> u64 {
         const MIDDLE: u64 = 1 << 62;
         let slot = state.slot(view.var());
         if slot.is_fixed() {
@@ -66,22 +66,22 @@ impl Scores {
         }
         let few_constraints = || u64::from(!self.degrees[view.var().index()]);
         match choice {
-            VarChoice::InputOrder => 0,
-            VarChoice::FirstFail => slot.size(),
-            VarChoice::AntiFirstFail => MIDDLE - slot.size(),
-            VarChoice::Smallest => MIDDLE.wrapping_add_signed(state.min(view)),
-            VarChoice::Largest => MIDDLE.wrapping_add_signed(-state.max(view)),
-            VarChoice::MaxRegret => {
+            VarOrder::InputOrder => 0,
+            VarOrder::FirstFail => slot.size(),
+            VarOrder::AntiFirstFail => MIDDLE - slot.size(),
+            VarOrder::Smallest => MIDDLE.wrapping_add_signed(state.min(view)),
+            VarOrder::Largest => MIDDLE.wrapping_add_signed(-state.max(view)),
+            VarOrder::MaxRegret => {
                 let min = state.min(view);
                 MIDDLE - state.next_value(view, min + 1).unwrap_or(min).abs_diff(min)
             }
-            VarChoice::Occurrence => few_constraints(),
-            VarChoice::MostConstrained => slot.size().min(1 << 31) << 32 | few_constraints(),
+            VarOrder::Occurrence => few_constraints(),
+            VarOrder::MostConstrained => slot.size().min(1 << 31) << 32 | few_constraints(),
             // Positive floats are ordered as their bits are.
-            VarChoice::DomWdeg => {
+            VarOrder::DomWdeg => {
                 (slot.size() as f64 / (f64::from(self.weights[view.var().index()]) + 1.0)).to_bits()
             }
-            VarChoice::Random => self.random.word() >> 1,
+            VarOrder::Random => self.random.word() >> 1,
         }
     }
 
@@ -90,14 +90,14 @@ impl Scores {
     #[inline]
     pub(super) fn scan(
         &mut self,
-        choice: VarChoice,
+        choice: VarOrder,
         state: &State,
         views: &[View],
         Order { entries: order, are_words }: &mut Order,
         fixed: &mut u32,
     ) -> Option<View> {
         let open = &mut order[*fixed as usize..];
-        let (newly_fixed, place) = if choice == VarChoice::FirstFail && *are_words {
+        let (newly_fixed, place) = if choice == VarOrder::FirstFail && *are_words {
             // The commonest case has a short key, in which a fixed variable's size wraps around.
             let key = |slot: &Slot, place| {
                 (

@@ -10,7 +10,7 @@ mod turns;
 use std::sync::Arc;
 
 use proof::Proof;
-use simplex::{Ending, Simplex};
+use simplex::{Ending, NOWHERE, Simplex};
 pub(super) use turns::Turns;
 
 use super::Random;
@@ -25,8 +25,6 @@ const ALLOWANCE: u64 = 1 << 23;
 
 /// Random costs, this small beside the objective's, keep the simplex method from stalling.
 const NOISE: f64 = 1e-6;
-
-const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Debug)]
 pub(super) struct Relaxation {
@@ -137,6 +135,14 @@ impl Relaxation {
             is_wanted.then(|| (value.fract() - (state.slot(var).width() as f64).ln(), up))
         });
         fractions.max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+    }
+
+    /// A decision that gives `var` its value in the relaxation, or comes nearest to that.
+    pub(super) fn steer(&self, state: &State, var: Var) -> Option<Atom> {
+        let value = self.value(var)?.round() as i64;
+        [var.is(value), var.side().at_least(value)]
+            .into_iter()
+            .find(|&atom| state.truth(atom).is_none())
     }
 
     /// `decision` or its opposite, whichever the relaxation is nearer to, if it has a view.

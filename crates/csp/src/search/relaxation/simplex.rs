@@ -19,7 +19,7 @@ const FEASIBILITY: f64 = 1e-6;
 const SMALLEST_PIVOT: f64 = 1e-7;
 const NEGLIGIBLE: f64 = 1e-11;
 
-const NOWHERE: u32 = u32::MAX;
+pub(super) const NOWHERE: u32 = u32::MAX;
 
 /// How a solve has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,6 @@ pub(super) struct Simplex {
     /// After a solve: each row with its multiplier, in the proof of the ending.
     pub multipliers: Vec<(u32, f64)>,
     pivots: u64,
-
     /// All the work so far, in multiplications.
     pub work: u64,
     /// Scratch: the pivot row, its variables, and the candidates to enter with their ratios.
@@ -84,7 +83,6 @@ impl Simplex {
             is_basic: vec![false; vars],
             multipliers: Vec::new(),
             pivots: 0,
-
             work: 0,
             pivot_row: vec![0.0; vars],
             touched: Vec::new(),
@@ -114,15 +112,17 @@ impl Simplex {
             self.start_afresh();
         }
         let last_work = self.work + allowance;
-
         self.place_variables();
         let ending = loop {
             match self.most_infeasible() {
                 _ if self.work > last_work => break Ending::Unfinished,
                 Some(place) if !self.pivot(place) => return Ending::Infeasible,
                 Some(_) => {}
-                None if self.add_violated_rows() => {}
-                None => break Ending::Optimal,
+                None => {
+                    if let Some(ending) = self.add_violated_rows() {
+                        break ending;
+                    }
+                }
             }
         };
         let duals = self
@@ -316,8 +316,8 @@ impl Simplex {
         self.absorb(&shift);
     }
 
-    /// Lets the most violated rows take part, and returns whether there was one and room for it.
-    fn add_violated_rows(&mut self) -> bool {
+    /// Lets the most violated rows take part. The solve ends if there is none, or no room for one.
+    fn add_violated_rows(&mut self) -> Option<Ending> {
         let mut violated = Vec::new();
         for (row, terms) in
             self.by_row.iter().enumerate().filter(|(row, _)| self.places[*row] == NOWHERE)
@@ -328,13 +328,14 @@ impl Simplex {
             violated.extend((excess > 0.0).then_some((excess, row, sum)));
             self.work += terms.len() as u64 + 4;
         }
-        if !violated.is_empty() {
-            self.drop_slack_rows();
+        if violated.is_empty() {
+            return Some(Ending::Optimal);
         }
+        self.drop_slack_rows();
         violated.sort_by(|a, b| b.0.total_cmp(&a.0));
         violated.truncate(BATCH.min(MAX_ACTIVE - self.active.len()));
         violated.iter().for_each(|&(_, row, sum)| self.add_row(row, sum));
-        !violated.is_empty()
+        violated.is_empty().then_some(Ending::Unfinished)
     }
 
     fn add_row(&mut self, row: usize, sum: f64) {

@@ -38,8 +38,7 @@ impl Turns {
             && (engine.budget.spent() - self.settled_at) as f64
                 > self.credit + OVERDRAFT.max(self.settled_at as f64 * OVERDRAFT_SHARE)
         {
-            self.settle(engine);
-            self.is_on = false;
+            self.stop(engine);
         }
         self.relaxation.as_mut().filter(|_| self.is_on)?.as_deref_mut()
     }
@@ -78,6 +77,12 @@ impl Turns {
                 .get_or_insert_with(|| Relaxation::new(engine, objective).map(Box::new))
                 .is_some();
         self.attempts += u64::from(self.is_on);
+    }
+
+    /// Ends this attempt's use of the relaxation, so that the work from now on is not charged to it.
+    pub(in crate::search) fn stop(&mut self, engine: &Engine) {
+        self.settle(engine);
+        self.is_on = false;
     }
 
     fn settle(&mut self, engine: &Engine) {

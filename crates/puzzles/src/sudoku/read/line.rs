@@ -89,12 +89,12 @@ fn puzzle_fields(text: &str) -> Vec<Result<Sudoku, Invalid>> {
         match puzzle(&marks).unwrap_or_else(|| Err(wrong_length(marks.len()))) {
             Ok(sudoku) if sudoku.clues.cells().contains(&0) => open.push(sudoku),
             Ok(sudoku) if text.trim_start_matches(['"', '[']).starts_with(field) => {
-                solved = Some(Ok(sudoku))
+                solved = Some(Ok(sudoku));
             }
             Ok(_) => {
                 solved = solved.or(Some(Err(Invalid::new(
                     "this line has a solution, but no puzzle before it",
-                ))))
+                ))));
             }
             Err(error) => {
                 let is_plain =

@@ -1,0 +1,51 @@
+//! The counts of different values among the same items add up to no more than the items. No single
+//! count can see that.
+
+use std::collections::BTreeMap;
+
+use super::Builder;
+use crate::constraints::Sense;
+use crate::store::{Atom, Outcome, View};
+
+/// For each list of items, the values that are counted in it, with their counts.
+#[derive(Default)]
+pub(in crate::constraints) struct Counts(BTreeMap<Vec<View>, Vec<(i64, View)>>);
+
+impl Counts {
+    pub(in crate::constraints) fn add(&mut self, items: &[View], value: i64, count: View) {
+        self.0.entry(items.to_vec()).or_default().push((value, count));
+    }
+}
+
+impl Builder {
+    /// Bounds the sum of the counts of different values, exactly if they cover every value.
+    pub(in crate::constraints) fn bound_counts(
+        &mut self,
+        items: &[View],
+        counted: &[(i64, View)],
+    ) -> Outcome {
+        let is_covered = |&item: &View| {
+            let present = counted.iter().filter(|entry| self.state.contains(item, entry.0));
+            present.count() as u64 == self.state.size(item)
+        };
+        let sense = if items.iter().all(is_covered) { Sense::Equal } else { Sense::AtMost };
+        self.linear(
+            Atom::TRUE,
+            counted.iter().map(|entry| (1, entry.1)),
+            sense,
+            items.len() as i128,
+        )
+    }
+
+    /// Bounds the separate counts over each list of items together.
+    pub(super) fn bound_all_counts(&mut self) -> Outcome {
+        for (items, mut counted) in std::mem::take(&mut self.counts).0 {
+            counted.sort_unstable();
+            counted.dedup_by_key(|entry| entry.0);
+            if counted.len() > 1 {
+                self.bound_counts(&items, &counted)?;
+            }
+        }
+        Ok(())
+    }
+}
