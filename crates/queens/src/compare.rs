@@ -39,7 +39,7 @@ pub struct Timing {
     /// The nodes of its whole tree, if it has one and has finished.
     pub nodes: Option<u64>,
     /// That of its fastest run. It is `None` if the method was not run, because it does not accept
-    /// the size, or has run out of time on one that is no larger.
+    /// the size, lacks the memory, or has run out of time on a board that is no larger.
     pub time: Option<Duration>,
     /// How many times as fast as [`Method::Scan`] it is, if both have finished.
     pub speed: Option<f64>,
@@ -119,6 +119,9 @@ impl Comparison {
                 (Err(Error::Stopped(StopReason::TimeLimit)), earlier) => {
                     self.given_up.extend(earlier.is_none().then_some((method, size)));
                     break;
+                }
+                (Err(Error::OutOfMemory { .. }), None) => {
+                    return Ok(Timing { time: None, ..timing });
                 }
                 (Err(error), _) => return Err(error),
             }

@@ -220,6 +220,9 @@ fn a_comparison_has_every_solver_and_marks_those_without_a_count() {
             && row["count"].is_null())
     );
 
+    let (_, starved) = rows("30 --time-limit 0.01 --threads 1024");
+    assert_eq!(starved.len(), 6);
+
     let table = String::from_utf8(ferz("queens compare 4", b"").stdout).unwrap();
     assert_eq!(
         table.lines().map(|line| line.chars().count()).collect::<Vec<_>>(),

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Graph;
+use crate::search::Run;
 
 /// The tests of an edge that finding a clique may take.
 const CLIQUE_WORK: usize = 20_000_000;
@@ -67,7 +68,7 @@ impl Peeling {
 
 /// The largest of the cliques that grow from each of `starts`, by the candidate with the most others.
 /// Among equals, the one with the most edges out of it.
-pub(super) fn clique(graph: &Graph, starts: &[usize]) -> Vec<usize> {
+pub(super) fn clique(graph: &Graph, starts: &[usize], run: &Run) -> Vec<usize> {
     let worth = |clique: &[usize]| {
         (clique.len(), clique.iter().map(|&vertex| graph.around(vertex).len()).sum::<usize>())
     };
@@ -93,7 +94,7 @@ pub(super) fn clique(graph: &Graph, starts: &[usize]) -> Vec<usize> {
         if worth(&clique) > worth(&best) {
             best = clique;
         }
-        if work > CLIQUE_WORK {
+        if work > CLIQUE_WORK || run.check().is_err() {
             break;
         }
     }

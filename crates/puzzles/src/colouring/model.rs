@@ -50,10 +50,10 @@ pub(super) fn minimize(graph: &Graph, search: &Search) -> Colouring {
     let (mut run, peeling) = (search.start(), Peeling::new(graph));
     let count = |solution: &[usize]| solution.iter().max().map_or(0, |last| last + 1);
     let mut solution = peeling.extend(graph, vec![None; graph.vertex_count()]);
-    let clique = bounds::clique(graph, peeling.core(0));
+    let clique = bounds::clique(graph, peeling.core(0), &run);
     let (mut lower_bound, mut is_tight) = (clique.len(), false);
     let mut patience = FIRST_PATIENCE + 2 * graph.vertex_count() as u64;
-    while lower_bound < count(&solution) {
+    while lower_bound < count(&solution) && run.check().is_ok() {
         let colours = if is_tight { lower_bound } else { count(&solution) - 1 };
         let Ok((vars, mut solver)) = compile(graph, &clique, peeling.core(colours), colours, &run)
         else {
@@ -66,7 +66,7 @@ pub(super) fn minimize(graph: &Graph, search: &Search) -> Colouring {
                 solution = peeling.extend(graph, of_core.collect());
             }
             Ok(None) => lower_bound = colours + 1,
-            Err(Stopped) if run.check().is_err() => break,
+
             Err(Stopped) => (is_tight, patience) = (!is_tight, patience.saturating_mul(2)),
         }
     }
