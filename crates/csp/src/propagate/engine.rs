@@ -39,8 +39,7 @@ enum Culprit {
 /// What the engine knows of a filter.
 #[derive(Clone, Copy, Debug)]
 struct Traits {
-    cost: u32,
-    reason_cost: u32,
+    cost: u16,
     repeats_a_variable: bool,
 }
 
@@ -94,19 +93,13 @@ impl Engine {
                 subscriptions: &mut subscriptions,
                 scope: &mut scope,
                 cost: None,
-                reason_cost: None,
             };
             priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(wiring.scope.len() as u32).max(4);
-            let reason_cost = wiring.reason_cost.unwrap_or(4 * cost);
+            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
             let occurrences = scope.len();
             scope.sort_unstable();
             scope.dedup();
-            traits.push(Traits {
-                cost,
-                reason_cost,
-                repeats_a_variable: scope.len() < occurrences,
-            });
+            traits.push(Traits { cost, repeats_a_variable: scope.len() < occurrences });
             scopes.push(scope.drain(..));
         }
         let network = Network {
@@ -212,7 +205,7 @@ impl Engine {
     fn run(&mut self, member: Members) -> Result<(), Halt> {
         let filter = member.filter();
         let traits = self.network.traits[filter as usize];
-        self.budget.spend(traits.cost);
+        self.budget.spend(traits.cost.into());
         self.propagations += 1;
         self.state.set_author(filter);
         match self.filters[filter as usize].propagate(&mut self.state) {
@@ -305,7 +298,8 @@ impl Engine {
             if let Some(known) = self.recall.get(position, atom) {
                 return cited.extend(known);
             }
-            let cost = self.network.traits[filter as usize].reason_cost;
+            let usual = 4 * u32::from(self.network.traits[filter as usize].cost);
+            let cost = self.filters[filter as usize].reason_cost().unwrap_or(usual);
             self.budget.spend(cost);
             // A conflict has no entry of its own.
             is_costly = cost >= COSTLY && (position as usize) < self.state.entries().len();

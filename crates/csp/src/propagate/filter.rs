@@ -4,9 +4,6 @@ use super::watches::{Subscriptions, Trigger};
 use crate::Error;
 use crate::store::{Atom, Cell, Outcome, Side, State, Test, Var, View, Why};
 
-/// More work counts as this much, which leaves room to multiply it.
-const MAX_COST: usize = 1 << 24;
-
 /// A propagator over compiled variables. It is called a filter to tell it from a user's
 /// [`Propagator`](crate::Propagator), which works on handles and is checked at every step.
 pub(crate) trait Filter: CloneFilter + Send {
@@ -20,6 +17,11 @@ pub(crate) trait Filter: CloneFilter + Send {
     /// perhaps a weaker one; for a failure it is [`Atom::FALSE`].
     fn explain(&mut self, _hint: usize, _atom: Atom, _why: &mut Why) {
         unreachable!("a filter that defers a reason implements `explain`");
+    }
+
+    /// The work of a deferred reason, if it is not that of a few runs.
+    fn reason_cost(&self) -> Option<u32> {
+        None
     }
 
     /// The error that the last conflict stands for, if it was not a real one.
@@ -77,8 +79,6 @@ pub(crate) struct Wiring<'a> {
     pub(super) scope: &'a mut Vec<Var>,
     /// The work of one run, if it is not proportional to the scope.
     pub(super) cost: Option<u32>,
-    /// The work of one reason, if it is not that of a few runs.
-    pub(super) reason_cost: Option<u32>,
 }
 
 impl Wiring<'_> {
@@ -134,11 +134,6 @@ impl Wiring<'_> {
 
     /// States the work of one run, so that limits are noticed in time.
     pub(crate) fn costs(&mut self, work: usize) {
-        self.cost = Some(work.min(MAX_COST) as u32);
-    }
-
-    /// States the work of a deferred reason, so that learning is charged what it takes.
-    pub(crate) fn reason_costs(&mut self, work: usize) {
-        self.reason_cost = Some(work.min(MAX_COST) as u32);
+        self.cost = Some(work.try_into().unwrap_or(u32::MAX));
     }
 }

@@ -187,7 +187,7 @@ impl Filter for Layers {
         wiring.on_domain(&self.graph.views);
         // A run sees the living edges of a few layers, and a reason every edge three times.
         wiring.costs(self.shrunk.len() + self.edges.total() / 32);
-        wiring.reason_costs(self.edges.total());
+
         Priority::Slow
     }
 
@@ -213,6 +213,10 @@ impl Filter for Layers {
             }
         }
         Ok(Progress::Stable)
+    }
+
+    fn reason_cost(&self) -> Option<u32> {
+        self.edges.total().try_into().ok()
     }
 
     /// Cites only the removals that, if undone, would open a path through the pruned symbol
