@@ -1,0 +1,199 @@
+//! The dual simplex method, with bound flipping and steepest-edge pricing (Koberstein, 2005).
+//!
+//! Each row has a slack variable that equals its sum. Every variable has two bounds, so any basis
+//! is dual feasible, and the last one is a good start however the search has moved. Only rows that
+//! were violated take part, which keeps the basis small enough for an explicit inverse.
+
+mod active;
+mod pivot;
+
+use crate::propagate::Lists;
+
+/// After so many pivots, rounding errors are shed by starting afresh.
+const LIFETIME: u64 = 20_000;
+
+const FEASIBILITY: f64 = 1e-6;
+const NEGLIGIBLE: f64 = 1e-11;
+
+pub(super) const NOWHERE: u32 = u32::MAX;
+
+/// How a solve has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Ending {
+    Optimal,
+    Infeasible,
+    /// The costs are bounded as far as the work sufficed.
+    Unfinished,
+}
+
+/// Variables are numbered with the columns first, and then the slack of each row.
+#[derive(Clone, Debug)]
+pub(super) struct Simplex {
+    by_row: Lists<(u32, f64)>,
+    by_column: Lists<(u32, f64)>,
+    costs: Vec<f64>,
+    pub bounds: Vec<[f64; 2]>,
+    pub values: Vec<f64>,
+    reduced_costs: Vec<f64>,
+    /// The rows that take part, and for each row its place among them.
+    active: Vec<u32>,
+    places: Vec<u32>,
+    basis: Vec<Basic>,
+    is_basic: Vec<bool>,
+    /// After a solve: each row with its multiplier, in the proof of the ending.
+    pub multipliers: Vec<(u32, f64)>,
+    pivots: u64,
+    /// All the work so far, in multiplications.
+    pub work: u64,
+    /// Scratch: the pivot row, its variables, and the candidates to enter with their ratios.
+    pivot_row: Vec<f64>,
+    touched: Vec<u32>,
+    candidates: Vec<(f64, u32)>,
+}
+
+#[derive(Clone, Debug)]
+struct Basic {
+    var: u32,
+    /// Its row of the inverse, with an entry for each active row, and the square of its length.
+    inverse: Vec<f64>,
+    norm: f64,
+}
+
+impl Simplex {
+    /// `bounds` has those of the columns, and then those of the rows.
+    pub(super) fn new(by_row: Lists<(u32, f64)>, costs: Vec<f64>, bounds: Vec<[f64; 2]>) -> Self {
+        let entries = by_row.iter().zip(0..).flat_map(|(terms, row)| {
+            terms.iter().map(move |&(column, weight)| (column as usize, (row, weight)))
+        });
+        let vars = bounds.len();
+        let mut simplex = Self {
+            by_column: Lists::grouped(costs.len(), entries),
+            places: vec![NOWHERE; by_row.len()],
+            by_row,
+            costs,
+            bounds,
+            values: vec![0.0; vars],
+            reduced_costs: vec![0.0; vars],
+            active: Vec::new(),
+            basis: Vec::new(),
+            is_basic: vec![false; vars],
+            multipliers: Vec::new(),
+            pivots: 0,
+            work: 0,
+            pivot_row: vec![0.0; vars],
+            touched: Vec::new(),
+            candidates: Vec::new(),
+        };
+        simplex.start_afresh();
+        simplex
+    }
+
+    fn columns(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub(super) fn start_afresh(&mut self) {
+        self.active.clear();
+        self.places.fill(NOWHERE);
+        self.basis.clear();
+        self.is_basic.fill(false);
+        self.reduced_costs.fill(0.0);
+        self.reduced_costs[..self.costs.len()].copy_from_slice(&self.costs);
+        self.pivots = 0;
+    }
+
+    /// Minimises the costs within the current bounds, with about so much work at most.
+    pub(super) fn solve(&mut self, allowance: u64) -> Ending {
+        if self.pivots > LIFETIME {
+            self.start_afresh();
+        }
+        let last_work = self.work + allowance;
+        self.place_variables();
+        let ending = loop {
+            match self.most_infeasible() {
+                _ if self.work > last_work => break Ending::Unfinished,
+                Some(place) if !self.pivot(place) => return Ending::Infeasible,
+                Some(_) => {}
+                None => {
+                    if let Some(ending) = self.add_violated_rows() {
+                        break ending;
+                    }
+                }
+            }
+        };
+        let duals = self
+            .active
+            .iter()
+            .map(|&row| (row, self.reduced_costs[self.costs.len() + row as usize]));
+        self.multipliers.clear();
+        self.multipliers.extend(duals.filter(|dual| dual.1.abs() > NEGLIGIBLE));
+        ending
+    }
+
+    /// Puts each variable outside the basis on its cheaper bound, and works out the others.
+    fn place_variables(&mut self) {
+        let (columns, mut shift) = (self.columns(), vec![0.0; self.active.len()]);
+        for var in (0..columns).chain(self.active.iter().map(|&row| columns + row as usize)) {
+            let value = if self.is_basic[var] {
+                0.0
+            } else {
+                self.bounds[var][usize::from(self.reduced_costs[var] < 0.0)]
+            };
+            self.values[var] = value;
+            if value != 0.0 {
+                self.work += self.for_column(var, |place, weight| shift[place] += weight * value);
+            }
+        }
+        self.work += columns as u64;
+        self.absorb(&shift);
+    }
+
+    /// Has the basic variables make up for a `shift` in the sums of the active rows.
+    fn absorb(&mut self, shift: &[f64]) {
+        for basic in &self.basis {
+            self.values[basic.var as usize] -= dot(&basic.inverse, shift);
+        }
+        self.work += (shift.len() * shift.len() / 4) as u64;
+    }
+
+    /// Visits the weights of `var` in the active rows, and returns the work.
+    #[inline]
+    fn for_column(&self, var: usize, mut visit: impl FnMut(usize, f64)) -> u64 {
+        if var >= self.columns() {
+            visit(self.places[var - self.columns()] as usize, -1.0);
+            return 1;
+        }
+        for &(row, weight) in &self.by_column[var] {
+            if self.places[row as usize] != NOWHERE {
+                visit(self.places[row as usize] as usize, weight);
+            }
+        }
+        self.by_column[var].len() as u64
+    }
+
+    /// How far `value` is above the bounds of `var`, or if negative, below.
+    #[inline]
+    fn excess(&self, var: usize, value: f64) -> f64 {
+        let [low, high] = self.bounds[var];
+        let excess = (value - high).max(0.0) + (value - low).min(0.0);
+        if excess.abs() > FEASIBILITY + value.abs() * 1e-10 { excess } else { 0.0 }
+    }
+
+    fn most_infeasible(&self) -> Option<usize> {
+        let score = |basic: &Basic| {
+            self.excess(basic.var as usize, self.values[basic.var as usize]).powi(2) / basic.norm
+        };
+        let scores = self.basis.iter().map(score).enumerate().filter(|found| found.1 > 0.0);
+        scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0)
+    }
+}
+
+/// Several sums at once let the compiler use vectors.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let sums = a
+        .iter()
+        .zip(b)
+        .fold([0.0; 8], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
+    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
+}
