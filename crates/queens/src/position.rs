@@ -91,7 +91,7 @@ impl Position {
     ///
     /// # Errors
     ///
-    /// Why it is not. That is [`Flaw::EmptyRow`] only if the queens have no other flaw.
+    /// Why it is not. That is [`Flaw::EmptyRow`] only if there is no [obstacle](Self::obstacle).
     pub fn check(&self, rule: Rule) -> Result<(), Flaw> {
         if let Some(attack) = first_attack(self.queens(), self.size, rule) {
             return Err(attack.into());
@@ -103,9 +103,9 @@ impl Position {
         if filled < self.size { Err(Flaw::EmptyRow(filled)) } else { Ok(()) }
     }
 
-    /// Whether the given queens alone show that there is no completion.
-    pub(crate) fn is_hopeless(&self, rule: Rule) -> bool {
-        !matches!(self.check(rule), Ok(()) | Err(Flaw::EmptyRow(_)))
+    /// A flaw that no further queens could mend, and so a reason why there is no completion.
+    pub fn obstacle(&self, rule: Rule) -> Option<Flaw> {
+        self.check(rule).err().filter(|flaw| !matches!(flaw, Flaw::EmptyRow(_)))
     }
 }
 

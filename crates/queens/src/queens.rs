@@ -67,7 +67,7 @@ impl Queens {
     }
 
     /// The solutions that have the queens of `position`, and none on its blocked squares. If those
-    /// queens attack each other there is none, and [`Position::check`] names two of them.
+    /// queens attack each other there is none, and [`Position::obstacle`] names two of them.
     pub fn completing(position: Position) -> Self {
         let size = position.size();
         Self { given: Some(Arc::new(position)), ..Self::new(size) }

@@ -47,7 +47,7 @@ impl Run {
     /// Whether it is plain without a search that there is no solution.
     pub(crate) fn is_hopeless(&self) -> bool {
         self.rule.rules_out(self.size)
-            || self.given.as_ref().is_some_and(|given| given.is_hopeless(self.rule))
+            || self.given.as_ref().is_some_and(|given| given.obstacle(self.rule).is_some())
     }
 
     /// Fails if the search must stop. It reads the clock, so keep it out of inner loops.

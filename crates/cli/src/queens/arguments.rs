@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Subcommand, ValueEnum};
 use ferz_queens::{Job, Method, Monitor, Position, Queens, Rule, Shard, Trace};
 
 use super::render::LARGEST_DRAWN;
+use super::values::{
+    largest, method_parser, parse_checkpoint, parse_sizes, parse_up_to, rule_parser,
+};
 use crate::arguments::{
     Format, SearchFlags, parse_count, parse_seconds, parse_seed, parse_threads,
 };
@@ -99,7 +101,8 @@ pub(crate) struct Comparing {
     pub(super) sizes: RangeInclusive<usize>,
 
     /// The time that each solver has for each board; one that runs out is not run on larger ones
-    #[arg(long, alias = "budget", value_name = "SECONDS", default_value = "5", value_parser = parse_seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", default_value = "5")]
+    #[arg(value_parser = parse_seconds, allow_negative_numbers = true)]
     pub(super) time_limit: Duration,
 
     /// The threads of those solvers that can use several
@@ -263,42 +266,6 @@ impl Approach {
 /// The problem with the threads and the time that `flags` allow.
 pub(super) fn within(flags: &SearchFlags, queens: Queens) -> Queens {
     queens.threads(flags.threads.map_or(0, Into::into)).time_limit(flags.time_limit)
-}
-
-fn parse_checkpoint(text: &str) -> Result<PathBuf, &'static str> {
-    match text {
-        "" | "-" => Err("a checkpoint is read and written, so it must be a file"),
-        path => Ok(path.into()),
-    }
-}
-
-fn method_parser() -> impl TypedValueParser<Value = Method> {
-    let names = Method::ALL.iter().map(|method| method.name());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Method>())
-}
-
-fn rule_parser() -> impl TypedValueParser<Value = Rule> {
-    let names = Rule::ALL.iter().map(|rule| rule.name());
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Rule>())
-}
-
-fn parse_up_to(text: &str, most: usize) -> Result<usize, String> {
-    let size = text.parse().ok().filter(|&size| size <= most);
-    size.ok_or_else(|| format!("expected a whole number from 0 to {most}"))
-}
-
-fn parse_sizes(text: &str) -> Result<RangeInclusive<usize>, String> {
-    let (from, to) =
-        text.split_once("..=").or_else(|| text.split_once("..")).unwrap_or((text, text));
-    let [from, to] = [from, to].map(|size| parse_up_to(size, largest(Job::Count)));
-    Some(from?..=to?)
-        .filter(|sizes| !sizes.is_empty())
-        .ok_or_else(|| "a range begins with its lesser end".to_owned())
-}
-
-/// The largest n that any method accepts.
-fn largest(job: Job) -> usize {
-    Method::ALL.iter().filter_map(|method| method.max_size(job)).max().unwrap_or(0)
 }
 
 fn help(job: Job) -> String {

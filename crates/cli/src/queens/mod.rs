@@ -9,6 +9,7 @@ mod position;
 mod render;
 mod solve;
 mod trace;
+mod values;
 
 use std::time::Instant;
 

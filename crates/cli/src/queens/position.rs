@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ferz_queens::{Flaw, Monitor, Position, Queens, ReadError, ReadFault, Rule};
+use ferz_queens::{Monitor, Position, Queens, ReadError, ReadFault, Rule};
 
 use super::arguments::{BoardFile, Completing, Counting};
 use super::{count, solve};
@@ -17,8 +17,7 @@ pub(super) fn complete(
     output: &mut Output,
 ) -> Result<Status, Failure> {
     let queens = flags.approach.apply(Queens::completing(position.clone())).monitor(monitor);
-    let flaw =
-        position.check(flags.approach.rule).err().filter(|flaw| !matches!(flaw, Flaw::EmptyRow(_)));
+    let flaw = position.obstacle(flags.approach.rule);
     if flags.count {
         flaw.inspect(|flaw| note(format_args!("no completion: {flaw}")));
         return count::count(queens, &Counting::default(), monitor, output);
