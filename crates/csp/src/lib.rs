@@ -48,8 +48,8 @@ mod error;
 pub use constraints::{
     Automaton, Condition, Consistency, Constraint, Expr, all, all_different,
     all_different_except_0, any, circuit, count, cumulative, disjunctive, element,
-    global_cardinality, inverse, lex_le, lex_lt, max, min, predicate, regular, sum, table,
-    weighted_sum, xor,
+    global_cardinality, inverse, lex_le, lex_lt, max, min, predicate, regular, subcircuit, sum,
+    table, weighted_sum, xor,
 };
 pub use error::{Error, Limit, Stopped};
 pub use model::{Choice, Model};

@@ -16,4 +16,5 @@ predicate ferz_regular(array[int] of var int: x, int: states, int: symbols, arra
                        int: start, set of int: accepting);
 predicate ferz_regular_nfa(array[int] of var int: x, int: states, int: symbols,
                            array[int] of set of int: next, int: start, set of int: accepting);
+predicate ferz_subcircuit(array[int] of var int: x, int: first);
 predicate ferz_table(array[int] of var int: x, array[int] of int: cells);

@@ -31,6 +31,7 @@ const LIBRARY: &[(&str, &str)] = &embedded![
     "fzn_nvalue.mzn",
     "fzn_regular.mzn",
     "fzn_regular_nfa.mzn",
+    "fzn_subcircuit.mzn",
     "fzn_table_bool.mzn",
     "fzn_table_int.mzn",
     "redefinitions-2.0.mzn",

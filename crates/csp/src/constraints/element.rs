@@ -6,7 +6,7 @@ use super::interval::hull;
 use super::sets::{are_disjoint, cite_disjoint, keep_common, windows};
 use super::{Builder, Expr, Function, Presolve, Rule, exprs};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Conflict, Domain, IntVar, Outcome, State, View, Why};
+use crate::store::{Atom, Conflict, Domain, IntVar, Outcome, State, View, Why, ones};
 
 /// The result keeps only the values of some entry while it spans at most this many.
 const MAX_UNION: i64 = 256;
@@ -64,7 +64,19 @@ impl Rule for Element {
         let (index, items) = (index - first, &items[first as usize..=last as usize]);
         match items.iter().map(|&item| builder.state.value(item)).collect::<Option<Vec<_>>>() {
             Some(values) => builder.lookup(index, &values, result),
-            None => builder.filter(Selection { index, items: items.into(), result }),
+            None => {
+                let size = builder.state.size(result);
+                let is_within = |&item: &View| {
+                    builder.state.size(item) <= 64
+                        && builder
+                            .state
+                            .values(item)
+                            .all(|value| builder.state.contains(result, value))
+                };
+                let harmless_size =
+                    if size <= 64 && items.iter().all(is_within) { size } else { 0 };
+                builder.filter(Selection { index, items: items.into(), result, harmless_size })
+            }
         }
     }
 }
@@ -74,6 +86,39 @@ struct Selection {
     index: View,
     items: Arc<[View]>,
     result: View,
+    /// While the result has this many values, it has all of every item.
+    harmless_size: u64,
+}
+
+impl Selection {
+    /// Of the result's 64 values from `base`, those that no item in the index has.
+    #[inline]
+    fn unsupported(&self, state: &State, base: i64) -> u64 {
+        let mut unsupported = state.window(self.result, base);
+        for place in state.values(self.index) {
+            unsupported &= !state.window(self.items[place as usize], base);
+            if unsupported == 0 {
+                break;
+            }
+        }
+        unsupported
+    }
+
+    /// Removes from the index the place of each item that `fits` rejects.
+    #[inline(always)]
+    fn keep_items(&self, state: &mut State, mut fits: impl FnMut(&State, View) -> bool) -> Outcome {
+        let (first, last) = state.bounds(self.index);
+        for base in windows(first, last) {
+            let (items, mut lost) = (&self.items[base as usize..], 0);
+            for bit in ones(state.window(self.index, base)) {
+                lost |= u64::from(!fits(state, items[bit])) << bit;
+            }
+            if lost != 0 {
+                state.remove_window(self.index, base, lost, |why| why.later(INDEX))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 const INDEX: usize = 0;
@@ -89,37 +134,35 @@ impl Filter for Selection {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let (index, result) = (self.index, self.result);
-        let (mut min, mut max) = (i64::MAX, i64::MIN);
+        let (base, max) = state.bounds(result);
         // A narrow result is one word, and then one pass over the items does everything.
-        let (base, mut supported) = (state.min(result), 0);
-        let window = (state.max(result) - base < 64).then(|| state.window(result, base));
-        if !state.is_fixed(index) {
-            let mut fits = |state: &State, place: i64| {
-                let item = self.items[place as usize];
-                let fits = match window {
-                    Some(wanted) => {
-                        let common = state.window(item, base) & wanted;
-                        supported |= common;
-                        common != 0
-                    }
-                    None => !are_disjoint(state, item, result),
-                };
-                if fits {
-                    (min, max) = (min.min(state.min(item)), max.max(state.max(item)));
-                }
-                fits
-            };
-            state.retain(index, &mut fits, |why, _| why.later(INDEX))?;
+        let (is_narrow, mut unsupported) = (max - base < 64, 0);
+        if is_narrow && state.size(result) == self.harmless_size {
+            unsupported = self.unsupported(state, base);
+        } else if is_narrow && !state.is_fixed(index) {
+            let wanted = state.window(result, base);
+            unsupported = wanted;
+            self.keep_items(state, |state, item| {
+                let values = state.window(item, base);
+                unsupported &= !values;
+                values & wanted != 0
+            })?;
+        } else if !state.is_fixed(index) {
+            self.keep_items(state, |state, item| !are_disjoint(state, item, result))?;
         }
         if let Some(place) = state.value(index) {
             return keep_common(state, self.items[place as usize], result, |why| {
                 why.cite(index.is(place));
             });
         }
-        state.set_min(result, min, |why| why.later(RESULT_MIN))?;
-        state.set_max(result, max, |why| why.later(RESULT_MAX))?;
-        if window.is_some() {
-            state.remove_window(result, base, !supported, |why| why.later(RESULT_VALUE))?;
+        if !is_narrow || unsupported & (1 | 1 << (max - base)) != 0 {
+            let bounds = state.values(index).map(|place| state.bounds(self.items[place as usize]));
+            let (min, max) = bounds.fold((i64::MAX, i64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
+            state.set_min(result, min, |why| why.later(RESULT_MIN))?;
+            state.set_max(result, max, |why| why.later(RESULT_MAX))?;
+        }
+        if is_narrow {
+            state.remove_window(result, base, unsupported, |why| why.later(RESULT_VALUE))?;
             return Ok(Progress::Stable);
         }
         let (min, max) = state.bounds(result);
@@ -127,13 +170,7 @@ impl Filter for Selection {
             return Ok(Progress::Pruned);
         }
         for base in windows(min, max) {
-            let mut unsupported = state.window(result, base);
-            for place in state.values(index) {
-                unsupported &= !state.window(self.items[place as usize], base);
-                if unsupported == 0 {
-                    break;
-                }
-            }
+            let unsupported = self.unsupported(state, base);
             state.remove_window(result, base, unsupported, |why| why.later(RESULT_VALUE))?;
         }
         Ok(Progress::Stable)

@@ -14,17 +14,16 @@ impl Builder {
         distinct.sort_unstable();
         distinct.dedup();
         self.member(Atom::TRUE, result, &distinct.iter().copied().collect::<Domain>())?;
-        let rank = |value: &i64| distinct.binary_search(value).unwrap_or(0) as u32;
-        let ranks: Vec<u32> = values.iter().map(rank).collect();
-        let reachable =
-            self.state.values(index).map(|place| (ranks[place as usize] as usize, place as u32));
+        self.rows.add_lookup(&self.state, index, values, result);
+        let rank = |place: i64| distinct.partition_point(|&other| other < values[place as usize]);
+        let reachable = self.state.values(index).map(|place| (rank(place), place as u32));
         let places = Lists::grouped(distinct.len(), reachable);
         let live = (0..distinct.len() as u32).map(|rank| Support { rank, witness: 0 }).collect();
         let live_count = self.state.cells.add([distinct.len() as i64]);
         self.filter(Lookup {
             index,
             result,
-            data: Arc::new(Data { distinct, ranks, places }),
+            data: Arc::new(Data { distinct, places }),
             live,
             live_count,
         })
@@ -34,8 +33,7 @@ impl Builder {
 struct Data {
     /// The values that the result can take, sorted.
     distinct: Vec<i64>,
-    /// For each place in the list, where its value is in `distinct`.
-    ranks: Vec<u32>,
+
     /// For each distinct value, its places in the list.
     places: Lists<u32>,
 }
@@ -57,10 +55,9 @@ struct Support {
     witness: u32,
 }
 
-const INDEX: usize = 0;
-const RESULT_MIN: usize = 1;
-const RESULT_MAX: usize = 2;
-const RESULT_VALUE: usize = 3;
+const RESULT_MIN: usize = 0;
+const RESULT_MAX: usize = 1;
+const RESULT_VALUE: usize = 2;
 
 impl Filter for Lookup {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
@@ -70,7 +67,7 @@ impl Filter for Lookup {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let (Data { distinct, places, .. }, index, result) = (&*self.data, self.index, self.result);
+        let (Data { distinct, places }, index, result) = (&*self.data, self.index, self.result);
         let before = state.cells.get(self.live_count) as usize;
         let (mut count, mut lowest, mut highest) = (before, u32::MAX, 0);
         for at in (0..before).rev() {
@@ -78,9 +75,8 @@ impl Filter for Lookup {
             let places = &places[*rank as usize];
             let is_there = |at: &usize| state.contains(index, places[*at].into());
             if !state.contains(result, distinct[*rank as usize]) {
-                places.iter().try_for_each(|&place| {
-                    state.remove(index, place.into(), |why| why.later(INDEX))
-                })?;
+                let lost = places.iter().map(|&place| index.is_not(place.into()));
+                state.enforce_all(lost, |why| why.cite(result.is_not(distinct[*rank as usize])))?;
             } else if let Some(found) =
                 (*witness as usize..places.len()).chain(0..*witness as usize).find(is_there)
             {
@@ -104,15 +100,9 @@ impl Filter for Lookup {
     }
 
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
-        let (Data { distinct, ranks, places }, index, result) =
-            (&*self.data, self.index, self.result);
+        let (Data { distinct, places }, index, result) = (&*self.data, self.index, self.result);
         let rank_of = |value: i64| distinct.partition_point(|&other| other < value);
         let excluded = match hint {
-            INDEX => {
-                return why.cite(
-                    result.is_not(distinct[ranks[index.removed_by(atom) as usize] as usize]),
-                );
-            }
             RESULT_MIN => 0..rank_of(result.least_by(atom)),
             RESULT_MAX => rank_of(result.most_by(atom) + 1)..distinct.len(),
             _ => rank_of(result.removed_by(atom))..rank_of(result.removed_by(atom) + 1),

@@ -12,6 +12,7 @@ mod cumulative;
 mod disjunctive;
 mod division;
 mod element;
+mod elimination;
 mod global_cardinality;
 mod interval;
 mod inverse;
@@ -30,7 +31,7 @@ mod times;
 mod xor;
 
 pub use all_different::{all_different, all_different_except_0};
-pub use circuit::circuit;
+pub use circuit::{circuit, subcircuit};
 pub(crate) use clause::{Clause, Equivalence};
 pub(crate) use compile::{Affine, Builder, Claim, Presolve, Rule};
 pub use count::count;

@@ -6,6 +6,9 @@ use crate::store::{Atom, Outcome, State, View, Why, ones};
 /// The widest overlap whose holes are compared. Beyond it only bounds and fixed values are.
 pub(super) const MAX_SCAN: i64 = 4096;
 
+/// A sparse domain passes on its holes only to one that has at most so many more values.
+const MAX_REMOVALS: u64 = 256;
+
 /// The starts of the windows that cover `min..=max`.
 #[inline]
 pub(super) fn windows(min: i64, max: i64) -> impl Iterator<Item = i64> {
@@ -80,7 +83,8 @@ pub(super) fn keep_common(
     }
     let (min, max) = state.bounds(x);
     let is_dense = |view| state.size(view) == (max - min) as u64 + 1;
-    if max - min < MAX_SCAN && !(is_dense(x) && is_dense(y)) {
+    let is_similar = state.size(x).abs_diff(state.size(y)) <= MAX_REMOVALS;
+    if max - min < MAX_SCAN && is_similar && !(is_dense(x) && is_dense(y)) {
         for base in windows(min, max) {
             for (from, to) in [(x, y), (y, x)] {
                 for bit in ones(state.window(to, base) & !state.window(from, base)) {

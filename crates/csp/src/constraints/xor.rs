@@ -2,7 +2,7 @@
 
 use super::{Builder, Claim, Rule};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Outcome, State, Test, View, Why};
+use crate::store::{Atom, Outcome, State, View, Why};
 
 /// An odd number of the claims are true of their operands.
 pub(crate) struct Odd(pub Vec<Claim>);
@@ -12,6 +12,7 @@ impl Rule for Odd {
         let atoms: Vec<Atom> =
             self.0.iter().zip(operands).map(|(claim, &view)| claim.atom(view)).collect();
         if atoms.len() > 3 {
+            builder.parities.push(atoms.clone());
             return builder.filter(Parity(atoms));
         }
         // A clause against each even assignment is cheaper than a filter.
@@ -30,14 +31,7 @@ struct Parity(Vec<Atom>);
 
 impl Filter for Parity {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
-        for atom in &self.0 {
-            let view = View::from(atom.var());
-            if atom.test() == Test::AtLeast {
-                wiring.on_bounds([&view]);
-            } else {
-                wiring.on_domain([&view]);
-            }
-        }
+        self.0.iter().for_each(|&atom| wiring.on_decided(atom));
         Priority::Linear
     }
 

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use super::shorten::Traced;
 use crate::Limit;
 use crate::propagate::Engine;
-use crate::store::{Atom, Reason, State, Test, Why};
+use crate::store::{Atom, Entry, Reason, State, Test, Why};
 
 /// True atoms that cannot all be true.
 #[derive(Clone, Debug, Default)]
@@ -70,6 +70,14 @@ pub(super) fn implies(strong: Atom, weak: Atom) -> bool {
     }
 }
 
+/// Whether lessons skip `entry` for its reason. A wide domain, such as that of an index into a long
+/// list, loses hundreds of values for a few causes.
+fn is_transparent(state: &State, entry: Entry) -> bool {
+    entry.atom.test() == Test::IsNot
+        && !state.slot(entry.atom.var()).is_word()
+        && matches!(entry.reason, Reason::Cited { len: 1.., .. } | Reason::Deferred { .. })
+}
+
 impl Analyser {
     /// Works out the lesson of the engine's last conflict. It is empty if the root has failed.
     /// One conflict can take long, so this too stops at a limit.
@@ -85,17 +93,15 @@ impl Analyser {
         self.conflicts += 1;
         self.involved.clear();
         self.lesson.atoms.clear();
-        let (atom, reason) = engine.state.last_conflict();
-        self.cited.push(!atom);
-        engine.explain(atom, reason, logged as u32, &mut self.cited);
-        self.mark_cited(&engine.state, 0);
-        let Some(&latest) = self.marked.iter().max() else { return Ok(()) };
+        self.cite_conflict(engine);
+        self.mark_cited(engine, 0);
+        let needed = self.marked.iter().filter(|&&at| self.marks[at as usize] != Mark::Redundant);
+        let Some(&latest) = needed.clone().max() else { return Ok(()) };
 
         // The conflict may be of a level below the current one.
         let entries = engine.state.entries();
         let level = entries[latest as usize].level;
-        let mut open =
-            self.marked.iter().filter(|&&at| entries[at as usize].level == level).count();
+        let mut open = needed.filter(|&&at| entries[at as usize].level == level).count();
         let mut position = latest;
         loop {
             let Mark::Needed(needed) = self.marks[position as usize] else {
@@ -117,16 +123,24 @@ impl Analyser {
                 &mut self.cited,
             );
             engine.budget.spend(8 + 2 * self.cited.len() as u32);
-            open = open - 1 + self.mark_cited(&engine.state, level);
+            open = open - 1 + self.mark_cited(engine, level);
         }
         self.conclude(engine, position);
         Ok(())
     }
 
+    /// Cites the true atoms that the engine's last conflict shows cannot all be true.
+    pub(super) fn cite_conflict(&mut self, engine: &mut Engine) {
+        let (atom, reason) = engine.state.last_conflict();
+        self.cited.push(!atom);
+        engine.explain(atom, reason, engine.state.entries().len() as u32, &mut self.cited);
+    }
+
     /// Marks the entries of the cited atoms, and returns how many of `level` are new.
-    fn mark_cited(&mut self, state: &State, level: u32) -> usize {
+    fn mark_cited(&mut self, engine: &mut Engine, level: u32) -> usize {
         let mut fresh = 0;
-        while let Some(atom) = self.cited.pop().map(|atom| state.canonical(atom)) {
+        while let Some(atom) = self.cited.pop().map(|atom| engine.state.canonical(atom)) {
+            let state = &engine.state;
             let Some(position) = state.position(atom) else { continue };
 
             // Where masks prune, values are mostly names, and a bound only obscures their removal.
@@ -137,8 +151,15 @@ impl Analyser {
                 continue;
             }
             let (entry, mark) =
-                (&state.entries()[position as usize], &mut self.marks[position as usize]);
+                (state.entries()[position as usize], &mut self.marks[position as usize]);
             match *mark {
+                Mark::Redundant => {}
+                _ if is_transparent(state, entry) => {
+                    *mark = Mark::Redundant;
+                    self.marked.push(position);
+                    engine.budget.spend(8);
+                    engine.explain(entry.atom, entry.reason, position, &mut self.cited);
+                }
                 Mark::Needed(known) => *mark = Mark::Needed(both(entry.atom, known, atom)),
                 _ => {
                     *mark = Mark::Needed(atom);

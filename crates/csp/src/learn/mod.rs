@@ -1,6 +1,7 @@
 //! The learning floor: from a conflict to a clause, and which clauses to keep.
 
 mod analysis;
+mod blame;
 mod memory;
 mod shorten;
 

@@ -3,7 +3,7 @@
 
 use super::analysis::{Analyser, Mark, both, implies, in_terms_of};
 use crate::propagate::Engine;
-use crate::store::{Atom, Reason, Test};
+use crate::store::{Atom, Reason, State, Test};
 
 /// How far reasons are followed. One step of a model takes several entries of the log.
 const MAX_DEPTH: usize = 64;
@@ -76,6 +76,16 @@ impl Analyser {
         }
     }
 
+    /// The latest entry of the frontier, with all that is needed of it.
+    pub(super) fn pop_frontier(&mut self, state: &State) -> Option<Traced> {
+        let (position, mut needed) = self.frontier.pop()?;
+        while let Some(&(_, other)) = self.frontier.peek().filter(|next| next.0 == position) {
+            self.frontier.pop();
+            needed = both(state.entries()[position as usize].atom, needed, other);
+        }
+        Some((position, needed))
+    }
+
     /// One atom of `level` that, with the needed ones of lower levels, implies all of `atoms`.
     fn common_cause(
         &mut self,
@@ -87,12 +97,8 @@ impl Analyser {
         self.frontier.extend(atoms);
         let mut allowance = PATIENCE * atoms.len();
         loop {
-            let (position, mut needed) = self.frontier.pop()?;
+            let (position, needed) = self.pop_frontier(&engine.state)?;
             let entry = engine.state.entries()[position as usize];
-            while let Some(&(_, other)) = self.frontier.peek().filter(|next| next.0 == position) {
-                self.frontier.pop();
-                needed = both(entry.atom, needed, other);
-            }
             if self.frontier.is_empty() {
                 return Some((position, needed));
             }

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::literals::Literal;
 use super::masks::Masks;
+use super::network::Network;
 use super::queue::{Members, Queue};
 use super::recall::Recall;
-use super::watches::{Subscriptions, Watches};
-use super::{Budget, Clauses, Filter, Lists, Progress, Rows, Wiring};
+use super::{Budget, Clauses, Filter, Progress, Rows};
 use crate::Error;
 use crate::store::{Atom, Reason, State, Var, View, Why};
 
@@ -34,25 +34,6 @@ enum Culprit {
     Clause(Literal, Reason),
     Filter(u32),
     Nobody,
-}
-
-/// What the engine knows of a filter.
-#[derive(Clone, Copy, Debug)]
-struct Traits {
-    cost: u16,
-    repeats_a_variable: bool,
-}
-
-/// The part of a compiled model that never changes, and that threads share.
-#[derive(Debug)]
-struct Network {
-    masks: Masks,
-    watches: Watches,
-    scopes: Lists<Var>,
-    traits: Vec<Traits>,
-    rows: Arc<Rows>,
-    /// Whether anything but masks needs to hear of changes.
-    has_listeners: bool,
 }
 
 /// A compiled model: its domains, and all that prunes them.
@@ -83,33 +64,7 @@ impl Engine {
         rows: Rows,
     ) -> Self {
         clauses.seal();
-        let mut subscriptions = Subscriptions::default();
-        let (mut scopes, mut scope) = (Lists::default(), Vec::new());
-        let (mut priorities, mut traits) = (Vec::new(), Vec::new());
-        for (filter, id) in filters.iter().zip(0..) {
-            let mut wiring = Wiring {
-                filter: id,
-                state: &state,
-                subscriptions: &mut subscriptions,
-                scope: &mut scope,
-                cost: None,
-            };
-            priorities.push(filter.wire(&mut wiring));
-            let cost = wiring.cost.unwrap_or(scope.len() as u32).clamp(4, u16::MAX.into()) as u16;
-            let occurrences = scope.len();
-            scope.sort_unstable();
-            scope.dedup();
-            traits.push(Traits { cost, repeats_a_variable: scope.len() < occurrences });
-            scopes.push(scope.drain(..));
-        }
-        let network = Network {
-            masks,
-            watches: Watches::new(state.var_count(), &subscriptions, &priorities),
-            scopes,
-            traits,
-            rows: Arc::new(rows),
-            has_listeners: !filters.is_empty(),
-        };
+        let (network, queue) = Network::new(&state, &filters, Arc::new(masks), Arc::new(rows));
         Self {
             state,
             clauses,
@@ -117,12 +72,33 @@ impl Engine {
             propagations: 0,
             network: Arc::new(network),
             filters,
-            queue: Queue::new(&priorities),
+            queue,
             marks: Vec::new(),
             recall: Recall::default(),
             culprit: Culprit::Nobody,
             interruption: None,
         }
+    }
+
+    /// Adds filters, and the variables and clauses that are new, for good: the open levels can no
+    /// longer be undone. There must be no learned clause.
+    pub(crate) fn extend(&mut self, filters: Vec<Box<dyn Filter>>) {
+        self.clauses.seal();
+
+        self.filters.extend(filters);
+        let (masks, rows) = (Arc::clone(&self.network.masks), Arc::clone(&self.network.rows));
+        let (network, mut queue) = Network::new(&self.state, &self.filters, masks, rows);
+        queue.resume(&self.queue);
+        // No filter watches a variable that was fixed in the meantime.
+        queue.fill();
+        (self.network, self.queue) = (Arc::new(network), queue);
+        self.state.set_logging(true);
+        self.budget.spend(self.size() as u32);
+    }
+
+    /// About the work of a pass over the whole model.
+    pub(crate) fn size(&self) -> usize {
+        8 * (self.state.var_count() + self.network.scopes.total())
     }
 
     pub(crate) fn rows(&self) -> &Arc<Rows> {

@@ -106,6 +106,12 @@ impl Wiring<'_> {
         }
     }
 
+    /// Wakes the filter when `atom` becomes true or false.
+    pub(crate) fn on_decided(&mut self, atom: Atom) {
+        let is_bound = atom.test() == Test::AtLeast;
+        self.on(atom.var(), if is_bound { Trigger::Bounds } else { Trigger::Domain });
+    }
+
     pub(crate) fn on_bounds<'v>(&mut self, views: impl IntoIterator<Item = &'v View>) {
         views.into_iter().for_each(|view| self.on(view.var(), Trigger::Bounds));
     }

@@ -10,6 +10,7 @@ mod filter;
 mod lists;
 mod literals;
 mod masks;
+mod network;
 mod propagator;
 mod queue;
 mod recall;

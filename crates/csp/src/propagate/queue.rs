@@ -133,6 +133,14 @@ impl Queue {
             .for_each(|group| self.push(Members { group, bits: u32::MAX }));
     }
 
+    /// Retires the filters that `old`, the queue of fewer filters, has retired.
+    pub(super) fn resume(&mut self, old: &Self) {
+        for member in &old.retired {
+            self.groups[member.group as usize].active &= !member.bits;
+        }
+        self.retired.clone_from(&old.retired);
+    }
+
     /// Takes out `member`, which was at the front, until backtracking revives it.
     #[inline]
     pub(super) fn retire(&mut self, member: Members) {

@@ -1,7 +1,7 @@
 //! The linear rows that a model implies, kept for its relaxation.
 
 use super::Lists;
-use crate::store::{State, Var, View};
+use crate::store::{Atom, State, Test, Var, View};
 
 /// A model with more terms has no relaxation, since solving it would take too long.
 const MAX_TERMS: usize = 1 << 18;
@@ -15,10 +15,68 @@ pub(crate) struct Rows {
     pub terms: Lists<(Var, i64)>,
     /// For each row, the least and the greatest value of its sum.
     pub bounds: Vec<[i64; 2]>,
+    /// Booleans, each with the `==` or `!=` that it stands for.
+    pub names: Vec<[Atom; 2]>,
+    pub lookups: Vec<Lookup>,
+    /// Lists of views that all differ.
+    pub different: Lists<View>,
+    /// The successors of each circuit, which may skip nodes.
+    pub circuits: Lists<View>,
+    /// About the terms that those would add.
+    value_terms: usize,
     is_overgrown: bool,
 }
 
+/// `result` is the number in `values` at the value of `index`.
+#[derive(Debug)]
+pub(crate) struct Lookup {
+    pub index: Var,
+    pub values: Vec<i64>,
+    pub result: View,
+}
+
 impl Rows {
+    /// The most values of a variable that get a column each.
+    pub(crate) const MAX_VALUES: u64 = 128;
+
+    fn has_room(&mut self, value_terms: usize) -> bool {
+        self.value_terms += value_terms;
+        self.value_terms <= MAX_TERMS / 2 && !self.is_overgrown
+    }
+
+    /// Notes that the Boolean atom `name` is true just if `meaning` is.
+    pub(crate) fn add_name(&mut self, state: &State, name: Atom, meaning: Atom) {
+        if meaning.test() != Test::AtLeast && self.has_room(2) {
+            self.names.push([state.canonical(name), meaning]);
+        }
+    }
+
+    /// Notes that `values[index] == result`.
+    pub(crate) fn add_lookup(&mut self, state: &State, index: View, values: &[i64], result: View) {
+        let last = state.slot(index.var()).max();
+        let is_small = state.slot(result.var()).max() < MAX_MAGNITUDE;
+        if (last as u64) < Self::MAX_VALUES && is_small && self.has_room(last as usize) {
+            let entry = |value| values.get(index.of_var(value) as usize).copied().unwrap_or(0);
+            self.lookups.push(Lookup {
+                index: index.var(),
+                values: (0..=last).map(entry).collect(),
+                result,
+            });
+        }
+    }
+
+    pub(crate) fn add_circuit(&mut self, successors: &[View]) {
+        if successors.len() as u64 <= Self::MAX_VALUES && self.has_room(successors.len()) {
+            self.circuits.push(successors.iter().copied());
+        }
+    }
+
+    pub(crate) fn add_different(&mut self, views: &[View]) {
+        if views.len() as u64 <= Self::MAX_VALUES && self.has_room(views.len() * views.len()) {
+            self.different.push(views.iter().copied());
+        }
+    }
+
     /// Adds the row of views of different variables, unless its numbers are too large.
     pub(crate) fn add(
         &mut self,

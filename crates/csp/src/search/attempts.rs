@@ -24,21 +24,27 @@ pub(super) struct Attempts {
     number: u64,
     /// The number of failures at which it ends.
     ends_at: u64,
+    /// The round of the latest solution.
+    improved_in: u64,
 }
 
 impl Attempts {
     pub(super) fn new(style: Style, failures: u64) -> Self {
-        Self { number: 0, ends_at: failures.saturating_add(style.restarts.allowance(0)) }
+        Self {
+            number: 0,
+            improved_in: 0,
+            ends_at: failures.saturating_add(style.restarts.allowance(0)),
+        }
     }
 
-    /// Begins the next attempt if this one has had its failures, and returns whether it has.
-    pub(super) fn advance(&mut self, style: Style, failures: u64) -> bool {
-        let is_over = failures >= self.ends_at;
-        if is_over {
-            self.number += 1;
-            self.ends_at = failures.saturating_add(style.restarts.allowance(self.number));
-        }
-        is_over
+    pub(super) fn is_over(&self, failures: u64) -> bool {
+        failures >= self.ends_at
+    }
+
+    /// Begins the next attempt.
+    pub(super) fn advance(&mut self, style: Style, failures: u64) {
+        self.number += 1;
+        self.ends_at = failures.saturating_add(style.restarts.allowance(self.number));
     }
 
     /// A hint does most for the first solutions, and later draws the search from its focus. So the
@@ -47,6 +53,10 @@ impl Attempts {
         let round = self.number / ROUND;
         let is_due = self.number.is_multiple_of(ROUND) && round.is_multiple_of(1 + round / 8);
         !style.is_free || (style.has_hint && is_due)
+    }
+
+    pub(super) fn note_solution(&mut self) {
+        self.improved_in = self.number / ROUND;
     }
 
     pub(super) fn is_first(&self) -> bool {
@@ -61,11 +71,13 @@ impl Attempts {
 
     /// The first decision of a probe, which asks for far more than the least improvement: in turn
     /// for half the objective's range, an eighth, and all of it. It either cuts a slow descent
-    /// short, or is refuted quickly and raises the bound.
+    /// short, or is refuted quickly and raises the bound. Probes grow rarer while no solution
+    /// is found, since they draw a proof from its focus.
     pub(super) fn probe(&self, state: &State, objective: View) -> Option<Atom> {
         let (min, max) = state.bounds(objective);
         let gain = (max - min) / [2, 8, 1][(self.number / ROUND % 3) as usize];
-        Some(objective.at_most(max - gain))
-            .filter(|&probe| self.number % ROUND == 1 && state.truth(probe).is_none())
+        let idle = self.number / ROUND - self.improved_in;
+        let is_due = self.number % ROUND == 1 && idle.is_multiple_of(1 + idle / 4);
+        Some(objective.at_most(max - gain)).filter(|&probe| is_due && state.truth(probe).is_none())
     }
 }

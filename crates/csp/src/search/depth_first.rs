@@ -5,6 +5,7 @@
 
 use super::chooser::Cursor;
 use super::conflict_driven::assume;
+use super::interludes::Progress;
 use super::observer::Spy;
 use super::path::Step;
 use super::worker::{ROOT_LEVEL, Report, Resume, Worker};
@@ -92,7 +93,7 @@ impl Worker {
         if let Some(spy) = spy {
             spy.entered();
         }
-        let mut entered = 0;
+        let (mut entered, mut progress) = (0, Progress::default());
         let outcome = self.prepare_root(engine).and_then(|()| {
             self.path.steps.iter_mut().try_for_each(|step| {
                 if step.is_open || self.learner.is_some() {
@@ -101,7 +102,11 @@ impl Worker {
                     engine.push_level();
                 }
                 entered += 1;
-                assume(engine, step.atom)
+                let size = |engine: &Engine| engine.state.slot(step.atom.var()).size() as f64;
+                let before = size(engine);
+                assume(engine, step.atom)?;
+                progress.descend(size(engine) / before, step.is_open || entered <= self.prefix);
+                Ok(())
             })
         });
         if outcome == Err(Halt::Conflict) {
@@ -109,6 +114,8 @@ impl Worker {
         }
         if let Some(learner) = &mut self.learner {
             learner.floor = self.path.floor();
+        } else if let Some(turns) = &mut self.interludes {
+            turns.note_progress(progress);
         }
         outcome
     }
@@ -124,6 +131,15 @@ impl Worker {
         self.learner.as_mut().map_or(Ok(()), |learner| learner.tidy(engine))?;
         assume(engine, self.improvement)?;
         engine.propagate()?;
+        if let Some(learner) = &mut self.learner {
+            if let Some(objective) = self.objective.filter(|_| self.style.is_free) {
+                learner.raise_bound(engine, objective, &self.assumptions)?;
+            }
+            if learner.is_visiting() {
+                self.path.steps.truncate(self.path.floor());
+            }
+            learner.turns.prepare(engine, self.objective);
+        }
         engine.state.set_logging(self.learner.is_some());
         if self.learner.is_none() {
             engine.push_level();

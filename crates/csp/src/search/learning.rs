@@ -43,9 +43,9 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    /// Whether the lessons of a free search depend on few enough of its decisions to be worth their cost.
-    pub(super) fn is_general(&self) -> bool {
-        self.glues * 25 <= self.depths * 16
+    /// The share of the decisions in force that the lessons depend on.
+    pub(super) fn specificity(&self) -> f64 {
+        self.glues as f64 / self.depths.max(1) as f64
     }
 }
 

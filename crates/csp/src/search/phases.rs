@@ -19,6 +19,11 @@ impl Phases {
         Self { values: vec![0; state.var_count()], ..Self::default() }
     }
 
+    /// Makes room for variables that were added.
+    pub(super) fn grow(&mut self, state: &State) {
+        self.values.resize(state.var_count(), 0);
+    }
+
     /// At a conflict: keeps the values that a jump back to `level` undoes.
     pub(super) fn keep_last(&mut self, state: &State, level: usize) {
         self.longest = 0;
@@ -45,6 +50,10 @@ impl Phases {
     pub(super) fn note_solution(&mut self, state: &State) {
         self.is_solution = true;
         state.vars().for_each(|var| self.values[var.index()] = state.slot(var).min());
+    }
+
+    pub(super) fn value(&self, var: Var) -> i64 {
+        self.values[var.index()]
     }
 
     /// `atom` or its negation. If the wanted value is gone, trying another beats ruling it out.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Restarts;
 use super::attempts::Style;
-use super::conflict_driven::Learner;
+use super::learner::Learner;
 use crate::store::Atom;
 
 /// How many lessons wait for a thread. One that falls further behind misses some, which is harmless.

@@ -124,10 +124,10 @@ impl Run {
         };
         engine.state.use_default_reasons(settings.default_reasons);
         engine.push_level();
-        for &fact in &settings.assumptions {
-            if engine.state.assert(bindings.atom(fact)?, Reason::Decision).is_err() {
-                return Ok(());
-            }
+        let assumptions = settings.assumptions.iter().map(|&fact| bindings.atom(fact));
+        let assumptions = assumptions.collect::<Result<Vec<_>, _>>()?;
+        if assumptions.iter().any(|&atom| engine.state.assert(atom, Reason::Decision).is_err()) {
+            return Ok(());
         }
         let assumed = engine.propagate();
         self.statistics.propagations = std::mem::take(&mut engine.propagations);
@@ -137,7 +137,7 @@ impl Run {
             Ok(()) => {}
         }
 
-        let mut worker = self.worker(goal, engine, bindings, settings)?;
+        let mut worker = Worker { assumptions, ..self.worker(goal, engine, bindings, settings)? };
         let subtrees = match settings.shard {
             Some((index, count)) => shards::subtrees(worker.clone(), engine, index, count)?,
             None => VecDeque::from([Vec::new()]),

@@ -2,9 +2,9 @@
 
 use super::attempts::Style;
 use super::chooser::{Chooser, Cursor};
-use super::conflict_driven::Learner;
 use super::interludes::Interludes;
 use super::leaps::Leaps;
+use super::learner::Learner;
 use super::learning::{Learning, Referee};
 use super::path::Path;
 use super::{Restarts, Statistics};
@@ -48,6 +48,8 @@ pub(super) struct Worker {
     pub chooser: Chooser,
     pub path: Path,
     pub statistics: Statistics,
+    /// What the root level assumes.
+    pub assumptions: Vec<Atom>,
     /// To be minimised.
     pub objective: Option<View>,
     /// What the objective must satisfy to improve on the best solution.
@@ -91,6 +93,7 @@ impl Worker {
             chooser,
             path: Path::default(),
             statistics: Statistics::default(),
+            assumptions: Vec::new(),
             objective,
             improvement: Atom::TRUE,
             leaps: None,
@@ -171,7 +174,9 @@ impl Worker {
     /// The next decision, or `None` if every variable is fixed.
     #[inline]
     pub(super) fn choose(&mut self, engine: &mut Engine) -> Result<Option<Atom>, Error> {
-        if let leap @ Some(_) = self.leaps.as_mut().and_then(|leaps| leaps.take(&engine.state)) {
+        if let leap @ Some(_) = self.leaps.as_mut().and_then(|leaps| leaps.take(&engine.state))
+            && !self.learner.as_ref().is_some_and(|learner| learner.is_visiting())
+        {
             return Ok(leap);
         }
         let Some(learner) = &mut self.learner else {

@@ -294,7 +294,7 @@ impl State {
 
     /// The lower bound of `side` before anything was logged.
     #[inline]
-    pub(super) fn given_lower(&self, side: Side) -> i64 {
+    pub(crate) fn given_lower(&self, side: Side) -> i64 {
         let history = &self.log.histories[side.var().index()];
         match history.latest[side.parity()] {
             ROOT => self.lower(side),

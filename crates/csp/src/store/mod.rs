@@ -41,5 +41,6 @@ pub const MAX_VALUE: i64 = 1 << 60;
 
 /// The least value of any variable: −2<sup>60</sup>.
 pub const MIN_VALUE: i64 = -MAX_VALUE;
+pub(crate) use log::Entry;
 pub use variable::Variable;
 pub(crate) use variable::{Coded, codes};

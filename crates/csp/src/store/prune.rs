@@ -64,13 +64,17 @@ impl State {
     }
 
     /// Makes `atoms` true, all for the same reason.
-    pub(crate) fn enforce_all(&mut self, atoms: &[Atom], why: impl FnOnce(&mut Why)) -> Outcome {
-        let reason = if self.is_logging() && !atoms.is_empty() {
-            self.reason(why)
-        } else {
-            Reason::Decision
-        };
-        atoms.iter().try_for_each(|&atom| self.assert(atom, reason))
+    #[inline]
+    pub(crate) fn enforce_all(
+        &mut self,
+        atoms: impl IntoIterator<Item = Atom>,
+        why: impl FnOnce(&mut Why),
+    ) -> Outcome {
+        let mut atoms = atoms.into_iter();
+        let Some(first) = atoms.find(|&atom| !self.holds(atom)) else { return Ok(()) };
+        let reason = if self.is_logging() { self.reason(why) } else { Reason::Decision };
+        self.assert(first, reason)?;
+        atoms.try_for_each(|atom| self.assert(atom, reason))
     }
 
     /// Makes `atom` true, for a reason that is no propagator's.

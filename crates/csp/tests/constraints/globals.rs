@@ -1,7 +1,7 @@
 use ferz_csp::Consistency::{Bounds, Default, Domain, Value};
 use ferz_csp::{
     Automaton, IntVar, all_different, all_different_except_0, circuit, global_cardinality, inverse,
-    lex_le, lex_lt, predicate, regular, table,
+    lex_le, lex_lt, predicate, regular, subcircuit, table,
 };
 
 use super::{Checked, check, extremes, same};
@@ -242,6 +242,22 @@ fn circuits() -> Checked {
         for level in [Default, Domain] {
             check(&domains, Value, |x| circuit(x).consistency(level), is_tour)?;
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn subcircuits() -> Checked {
+    let is_tour = |next: &[i64]| {
+        let is_visited = |node: &i64| next[*node as usize] != *node;
+        let visited: Vec<i64> = (0..next.len() as i64).filter(is_visited).collect();
+        let walk = std::iter::successors(visited.first(), |&&node| next.get(node as usize));
+        let visits: Vec<i64> = walk.copied().take(visited.len() + 1).collect();
+        visited.is_empty()
+            || (visits.get(visited.len()) == visited.first() && are_distinct(&visits[1..]))
+    };
+    for domains in [same(0, 0..1), same(1, 0..2), same(2, 0..2), same(4, -2..6), same(6, 0..6)] {
+        check(&domains, Value, |x| subcircuit(x), is_tour)?;
     }
     Ok(())
 }

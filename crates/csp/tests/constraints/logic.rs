@@ -30,6 +30,26 @@ fn clauses_conjunctions_and_parity() -> Checked {
 }
 
 #[test]
+fn several_parities() -> Checked {
+    let rows: [&[usize]; 3] = [&[0, 1, 2, 3], &[2, 3, 4, 5, 0], &[5, 1, 4, 6, 2, 2]];
+    for domains in [same(7, 0..2), same(7, 0..3)] {
+        check(
+            &domains,
+            Default,
+            |x| {
+                let facts: Vec<Fact> = facts(x).collect();
+                all(rows.map(|row| xor(row.iter().map(|&place| facts[place]))))
+            },
+            |x| {
+                let truths: Vec<bool> = truths(x).collect();
+                rows.iter().all(|row| row.iter().filter(|&&place| truths[place]).count() % 2 == 1)
+            },
+        )?;
+    }
+    Ok(())
+}
+
+#[test]
 fn connectives_over_comparisons() -> Checked {
     let domains = same(3, 0..4);
     check_condition(

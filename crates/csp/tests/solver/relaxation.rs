@@ -1,6 +1,6 @@
 //! Models that only their linear relaxation or a discovered constraint makes easy.
 
-use ferz_csp::{Learning, Model, count, weighted_sum};
+use ferz_csp::{Expr, Learning, Model, circuit, count, element, subcircuit, sum, weighted_sum};
 
 use super::{Checked, random_numbers};
 
@@ -114,5 +114,79 @@ fn one_task_apart_from_very_many_is_compiled() -> Checked {
         hubs.iter().for_each(|&hub| model.post((hub + 2).le(other) | (other + 2).le(hub)));
     }
     assert!(model.solver()?.solve()?.is_some());
+    Ok(())
+}
+
+/// For each set of cities with the first, the shortest round trip (Held and Karp, 1962).
+fn round_trips(distances: &[Vec<i64>]) -> Vec<i64> {
+    let cities = distances.len();
+    let mut paths = vec![vec![i64::MAX / 2; cities]; 1 << cities];
+    paths[1][0] = 0;
+    for (set, last) in (1..1 << cities).flat_map(|set| (0..cities).map(move |last| (set, last))) {
+        for next in (1..cities).filter(|next| set >> next & 1 == 0) {
+            let length = paths[set][last] + distances[last][next];
+            paths[set | 1 << next][next] = paths[set | 1 << next][next].min(length);
+        }
+    }
+    let closed =
+        |paths: &Vec<i64>| paths.iter().zip(distances).map(|(path, from)| path + from[0]).min();
+    paths.iter().filter_map(closed).collect()
+}
+
+#[test]
+fn tours_have_the_optimum_of_dynamic_programming() -> Checked {
+    for seed in 0..12 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        // Towns in clusters tempt the relaxation into short cycles.
+        let points: Vec<[i64; 2]> = (0..14)
+            .map(|city| [city % 2, city % 3].map(|at| at * 150 + below(100) as i64))
+            .collect();
+        let apart = |a: &[i64; 2]| {
+            points.iter().map(|b| (a[0] - b[0]).abs() + (a[1] - b[1]).abs()).collect()
+        };
+        let distances: Vec<Vec<i64>> = points.iter().map(apart).collect();
+        let fines: Vec<i64> = (0..14).map(|_| below(200) as i64).collect();
+
+        let (next, may_skip) = (model.int_vars(14, 0..14), seed % 2 == 1);
+        model.post(if may_skip { subcircuit(&next) } else { circuit(&next) });
+        model.post(next[0].is_not(0));
+        let length = sum(next.iter().zip(&distances).map(|(&to, row)| element(row, to)));
+        let skipped = next.iter().zip(0..).map(|(to, city)| Expr::from(to.is(city)));
+        let cost = model.define(length + weighted_sum(&fines, skipped));
+
+        let trips = round_trips(&distances).into_iter().enumerate().skip(2);
+        let allowed = trips.filter(|(set, _)| may_skip || set.count_ones() == 14);
+        let fined = |(set, trip): (usize, i64)| {
+            trip + (0..14).filter(|city| set >> city & 1 == 0).map(|city| fines[city]).sum::<i64>()
+        };
+        let best = model.solver()?.node_limit(100_000).minimize(cost)?;
+        assert_eq!(best.map(|best| best.value(cost)), allowed.map(fined).min(), "seed {seed}");
+    }
+    Ok(())
+}
+
+/// Each day leaves its own gap to the relaxation, and only cuts close them all.
+#[test]
+fn daily_covers_have_the_sum_of_their_optima() -> Checked {
+    for seed in 0..8 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let [loads, prices] =
+            [40, 30].map(|most| (0..8).map(|_| 5 + below(most) as i64).collect::<Vec<_>>());
+        let of = |set: usize, numbers: &[i64]| {
+            (0..8).filter(|truck| set >> truck & 1 == 1).map(|truck| numbers[truck]).sum::<i64>()
+        };
+        let (mut costs, mut expected) = (Vec::new(), 0);
+        for _ in 0..25 {
+            let (demand, hired) =
+                (1 + below(of(255, &loads) as usize / 2) as i64, model.bool_vars(8));
+            model.post(weighted_sum(&loads, &hired).ge(demand));
+            costs.push(weighted_sum(&prices, &hired));
+            let enough = (0..256).filter(|&set| of(set, &loads) >= demand);
+            expected += enough.map(|set| of(set, &prices)).min().expect("all trucks suffice");
+        }
+        let cost = model.define(sum(costs));
+        let best = model.solver()?.node_limit(300_000).minimize(cost)?;
+        assert_eq!(best.map(|best| best.value(cost)), Some(expected), "seed {seed}");
+    }
     Ok(())
 }

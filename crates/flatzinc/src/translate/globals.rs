@@ -3,7 +3,7 @@
 use ferz_csp::{Automaton, Constraint, Domain, IntVar};
 use ferz_csp::{
     all_different, all_different_except_0, circuit, cumulative, disjunctive, global_cardinality,
-    inverse, lex_le, lex_lt, regular, table,
+    inverse, lex_le, lex_lt, regular, subcircuit, table,
 };
 
 use super::arguments::{Arguments, Complaint};
@@ -33,6 +33,7 @@ pub(super) fn find(name: &str) -> Option<(usize, Meaning)> {
         "regular_nfa" => {
             (6, |a| automaton(a, &a.sets(3)?.into_iter().cloned().collect::<Vec<_>>()))
         }
+        "subcircuit" => (2, |a| Ok(subcircuit(from_zero(a, 0)?))),
         "table" => (2, |a| {
             let (items, cells) = (a.vars(0)?, a.numbers(1)?);
             Ok(table(&items, cells.chunks(items.len().max(1))))

@@ -54,6 +54,7 @@ impl Rule for AllDifferent {
         } else if !is_narrow {
             value::install(builder, views.clone(), None)?;
         }
+        builder.rows.add_different(&views);
         let values = union(builder, &views);
         if values.size() < views.len() as u64 {
             return Err(Conflict(()));

@@ -15,6 +15,9 @@ pub(crate) struct Builder {
     pub rows: Rows,
     pub(in crate::constraints) precedences: Precedences,
     pub(in crate::constraints) counts: Counts,
+
+    /// The long lists of atoms of which an odd number are true.
+    pub(in crate::constraints) parities: Vec<Vec<Atom>>,
     /// The level asked of the constraint that is being installed.
     pub consistency: Consistency,
     filters: Vec<Box<dyn Filter>>,
@@ -32,6 +35,8 @@ impl Builder {
             rows: Rows::default(),
             precedences: Precedences::default(),
             counts: Counts::default(),
+
+            parities: Vec::new(),
             consistency: Consistency::Default,
             filters: Vec::new(),
             pending: Vec::new(),
@@ -82,11 +87,11 @@ impl Builder {
         if self.state.truth(a).is_none() && self.state.truth(b).is_none() {
             let is_boolean = |atom: Atom| self.state.slot(atom.var()).is_boolean();
             let (name, meaning) = if is_boolean(a) { (a, b) } else { (b, a) };
-            if is_boolean(name)
-                && !is_boolean(meaning)
-                && self.store.add_name(&self.state, name, meaning)
-            {
-                return Ok(());
+            if is_boolean(name) && !is_boolean(meaning) {
+                self.rows.add_name(&self.state, name, meaning);
+                if self.store.add_name(&self.state, name, meaning) {
+                    return Ok(());
+                }
             }
         }
         self.clause([!a, b])?;
@@ -109,9 +114,24 @@ impl Builder {
         Ok(())
     }
 
+    /// Adds the variables, filters and clauses that `build` makes to a compiled engine.
+    pub(crate) fn extend(engine: &mut Engine, build: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let mut builder = Self::new(std::mem::take(&mut engine.state));
+        let built = build(&mut builder);
+        let Self { state, filters, clauses, .. } = builder;
+        engine.state = state;
+        let added = built.and_then(|()| {
+            clauses.iter().try_for_each(|clause| engine.clauses.add(&mut engine.state, clause))
+        });
+        engine.extend(filters);
+        added
+    }
+
     pub(crate) fn finish(mut self) -> Outcome<Engine> {
         self.consistency = Consistency::Default;
         self.bound_all_counts()?;
+        let parities = std::mem::take(&mut self.parities);
+        self.eliminate(&parities)?;
         let binary = self.clauses.iter().filter_map(|clause| <[Atom; 2]>::try_from(clause).ok());
         let pairs =
             self.precedences.pairs(binary.map(|pair| pair.map(|atom| self.state.canonical(atom))));

@@ -36,6 +36,8 @@ impl Filter for Long {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
         wiring.on_true(self.guard);
         self.terms.iter().for_each(|(term, _)| wiring.tally(term.side, term.weight, self.slack));
+        // A run mostly ends after the first few terms.
+        wiring.costs(8 + self.terms.len() / 16);
         Priority::Linear
     }
 
@@ -69,6 +71,10 @@ impl Filter for Long {
         state.cells.update(threshold, greatest_reach);
         state.cells.update(fixed, first_open as i64);
         Ok(Progress::Pruned)
+    }
+
+    fn reason_cost(&self) -> Option<u32> {
+        Some(2 * self.terms.len() as u32)
     }
 
     fn explain(&mut self, place: usize, atom: Atom, why: &mut Why) {

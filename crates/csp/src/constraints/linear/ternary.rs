@@ -3,8 +3,9 @@
 use fixedbitset::FixedBitSet;
 
 use super::term::Term;
+use crate::constraints::sets::cite_no_sum;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Outcome, State, View};
+use crate::store::{Atom, Outcome, State, View, Why};
 
 /// Whether the domains are small enough for a run to be worth its time.
 pub(super) fn fits(state: &State, terms: &[Term]) -> bool {
@@ -36,8 +37,9 @@ impl Filter for Ternary {
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let mut views = self.views;
-        views.sort_by_key(|&view| state.size(view));
+        let mut order = [0, 1, 2];
+        order.sort_by_key(|&place| state.size(self.views[place]));
+        let views = order.map(|place| self.views[place]);
         for (supported, view) in self.supported.iter_mut().zip(views) {
             supported.clear();
             supported.grow(state.slot(view.var()).max() as usize + 1);
@@ -54,22 +56,17 @@ impl Filter for Ternary {
                 }
             }
         }
-        for (place, supported) in self.supported.iter().enumerate() {
-            let (own, a, b) =
-                (views[place], views[usize::from(place == 0)], views[2 - usize::from(place == 2)]);
-            state.retain(
-                own.var().into(),
-                |_, value| supported.contains(value as usize),
-                |why, value| {
-                    crate::constraints::sets::cite_no_sum(
-                        why,
-                        a,
-                        b,
-                        self.total - own.of_var(value),
-                    );
-                },
-            )?;
+        for (place, supported) in order.into_iter().zip(&self.supported) {
+            let is_supported = |_: &State, value| supported.contains(value as usize);
+            state
+                .retain(self.views[place].var().into(), is_supported, |why, _| why.later(place))?;
         }
         Ok(Progress::Stable)
+    }
+
+    fn explain(&mut self, place: usize, atom: Atom, why: &mut Why) {
+        let mut others = [1, 2].map(|step| self.views[(place + step) % 3]);
+        others.sort_by_key(|view| -why.given_lower(-view.side) - why.given_lower(view.side));
+        cite_no_sum(why, others[0], others[1], self.total - self.views[place].removed_by(atom));
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct Column {
     /// For each value, the words of the rows that have it. Empty if there are too many values.
     pub supports: Vec<u64>,
     /// Otherwise, the rows of each value as a list.
-    listed: Lists<u32>,
+    pub listed: Lists<u32>,
 }
 
 impl Column {
@@ -41,6 +41,10 @@ impl Column {
     #[inline]
     pub(super) fn rows_with(&self, rank: u32, words: usize) -> &[u64] {
         &self.supports[rank as usize * words..][..words]
+    }
+
+    pub(super) fn rows_per_value(&self) -> usize {
+        self.ranks.len() / self.values.len()
     }
 
     pub(super) fn lacks(&self, rank: u32) -> Atom {

@@ -19,7 +19,9 @@ pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome 
     };
     let sizes = builder.state.cells.add(columns.iter().map(|column| column.values.len() as i64));
     let entries = columns.iter().map(|column| {
-        (0..column.values.len() as u32).map(|rank| Entry { rank, residue: 0 }).collect()
+        let residue =
+            |rank| if column.supports.is_empty() { column.listed[rank as usize][0] } else { 0 };
+        (0..column.values.len() as u32).map(|rank| Entry { rank, residue: residue(rank) }).collect()
     });
     let most_values = columns.iter().map(|column| column.values.len()).max().unwrap_or(0);
     builder.filter(CompactTable {
@@ -28,7 +30,7 @@ pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome 
         live,
         sizes,
         mask: vec![0; words],
-        seen: vec![false; most_values],
+        witnesses: vec![0; most_values],
     })
 }
 
@@ -54,6 +56,13 @@ impl Live {
         })
     }
 
+    /// Whether there are fewer than `rows`.
+    fn is_fewer(&self, state: &State, rows: usize) -> bool {
+        let count = |&word: &u32| state.cells.get(self.words.nth(word as usize)).count_ones();
+        let nonzero = self.nonzero(state);
+        nonzero.len() < rows && (nonzero.iter().map(count).sum::<u32>() as usize) < rows
+    }
+
     /// Keeps the rows in `mask(word)` of each word.
     #[inline]
     fn keep(&mut self, state: &mut State, mask: impl Fn(usize) -> u64) {
@@ -74,7 +83,7 @@ impl Live {
 #[derive(Clone, Copy)]
 struct Entry {
     rank: u32,
-    /// The word in which the value last had a row.
+    /// The word in which the value last had a row; in a column without bitsets, that row.
     residue: u32,
 }
 
@@ -86,7 +95,8 @@ struct CompactTable {
     entries: Vec<Vec<Entry>>,
     sizes: Cell,
     mask: Vec<u64>,
-    seen: Vec<bool>,
+    /// Scratch: a row for each value of a column without bitsets.
+    witnesses: Vec<u32>,
 }
 
 /// Moves the entries that fail `test` to the end, and returns the number of the others.
@@ -110,25 +120,23 @@ impl CompactTable {
         let size = partition(entries, |entry| !state.holds(column.lacks(entry.rank)));
         state.cells.set(self.sizes.nth(at), size as i64);
         let (kept, lost) = entries.split_at(size);
-        let by_loss = lost.len() <= kept.len() || column.supports.is_empty();
-        let flip = if by_loss { u64::MAX } else { 0 };
+        let by_loss = lost.len() <= kept.len();
+        let (flip, ranks) = if by_loss { (u64::MAX, lost) } else { (0, kept) };
+        let ranks = ranks.iter().map(|entry| entry.rank);
         self.live.nonzero(state).iter().for_each(|&word| self.mask[word as usize] = 0);
-        if column.supports.is_empty() {
-            for row in
-                self.live.rows(state).filter(|&row| state.holds(column.lacks(column.ranks[row])))
-            {
-                self.mask[row / 64] |= 1 << (row % 64);
+        let mut mark = |row: usize| self.mask[row / 64] |= 1 << (row % 64);
+        if !column.supports.is_empty() {
+            for rows in ranks.map(|rank| column.rows_with(rank, words)) {
+                let nonzero = self.live.nonzero(state).iter().map(|&word| word as usize);
+                nonzero.for_each(|word| self.mask[word] |= rows[word]);
             }
+        } else if self.live.is_fewer(state, ranks.len() * column.rows_per_value()) {
+            let is_lost = |row: usize| state.holds(column.lacks(column.ranks[row]));
+            self.live.rows(state).filter(|&row| is_lost(row) == by_loss).for_each(mark);
         } else {
-            for rows in if by_loss { lost } else { kept }
-                .iter()
-                .map(|entry| column.rows_with(entry.rank, words))
-            {
-                self.live
-                    .nonzero(state)
-                    .iter()
-                    .for_each(|&word| self.mask[word as usize] |= rows[word as usize]);
-            }
+            ranks
+                .flat_map(|rank| &column.listed[rank as usize])
+                .for_each(|&row| mark(row as usize));
         }
         self.live.keep(state, |word| self.mask[word] ^ flip);
     }
@@ -138,9 +146,27 @@ impl CompactTable {
         let (column, words) = (&self.columns[at], self.mask.len());
         let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
         let size = if column.supports.is_empty() {
-            entries.iter().for_each(|entry| self.seen[entry.rank as usize] = false);
-            self.live.rows(state).for_each(|row| self.seen[column.ranks[row] as usize] = true);
-            partition(entries, |entry| self.seen[entry.rank as usize])
+            let live = state.cells.block(self.live.words, words);
+            let is_live = |row: &u32| live[*row as usize / 64] >> (row % 64) & 1 == 1;
+            let supported = partition(entries, |entry| is_live(&entry.residue));
+            let doubtful = &mut entries[supported..];
+            supported
+                + if self.live.is_fewer(state, doubtful.len() * column.rows_per_value()) {
+                    self.live
+                        .rows(state)
+                        .for_each(|row| self.witnesses[column.ranks[row] as usize] = row as u32);
+                    partition(doubtful, |entry| {
+                        let row = self.witnesses[entry.rank as usize];
+                        let is_witness = column.ranks[row as usize] == entry.rank && is_live(&row);
+                        entry.residue = if is_witness { row } else { entry.residue };
+                        is_witness
+                    })
+                } else {
+                    partition(doubtful, |entry| {
+                        let mut rows = column.listed[entry.rank as usize].iter().copied();
+                        rows.rfind(is_live).map(|row| entry.residue = row).is_some()
+                    })
+                }
         } else {
             let (live, nonzero) =
                 (state.cells.block(self.live.words, words), self.live.nonzero(state));

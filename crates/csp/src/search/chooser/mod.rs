@@ -11,7 +11,7 @@ use super::branching::{AnyBrancher, Stage};
 use super::ranking::Ranking;
 use super::{Random, ValueOrder, VarOrder};
 use crate::propagate::{Budget, Engine, Lists};
-use crate::store::{Atom, Bindings, State, View};
+use crate::store::{Atom, Bindings, State, Var, View};
 use crate::{Error, Store};
 use vars::{Order, Scores};
 
@@ -149,6 +149,22 @@ impl Chooser {
             scores,
             bindings: Arc::clone(bindings),
         }
+    }
+
+    /// The variables of the first phases, up to one that has a fair number.
+    pub(super) fn leading_vars(&self) -> Vec<Var> {
+        const FAIR_NUMBER: usize = 10;
+        let mut vars = Vec::new();
+        for phase in &self.phases {
+            if vars.len() < FAIR_NUMBER {
+                vars.extend(phase.views().iter().map(|view| view.var()));
+            }
+        }
+        vars
+    }
+
+    pub(super) fn random(&self) -> Random {
+        self.scores.random.clone()
     }
 
     pub(super) fn reseed(&mut self, seed: u64) {

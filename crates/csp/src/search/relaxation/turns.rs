@@ -10,7 +10,10 @@ const DELAY: u64 = 1 << 17;
 /// Its work for each unit of the other attempts': at first, at least, and at most.
 const FIRST_SHARE: f64 = 0.5;
 const LEAST_SHARE: f64 = 0.04;
-const GREATEST_SHARE: f64 = 4.0;
+const GREATEST_SHARE: f64 = 2.0;
+
+/// The rounds of cuts at each visit to the root.
+const ROUNDS: u32 = 6;
 
 /// The work that one of its attempts may take besides what it has earned: some 30 ms, or this share
 /// of all the work so far.
@@ -51,8 +54,17 @@ impl Turns {
     pub(in crate::search) fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
         let Some(relaxation) = self.current(engine) else { return Ok(()) };
         engine.blame_nobody();
-        let outcome =
-            relaxation.prune(engine).map_err(|_| Halt::Conflict).and_then(|()| engine.propagate());
+        let mut rounds = if engine.state.is_logging() { 0 } else { ROUNDS };
+        let outcome = loop {
+            let outcome = relaxation
+                .prune(engine)
+                .map_err(|_| Halt::Conflict)
+                .and_then(|()| engine.propagate());
+            if outcome.is_err() || rounds == 0 || !relaxation.tighten(engine) {
+                break outcome;
+            }
+            rounds -= 1;
+        };
         self.own_conflicts += f64::from(outcome == Err(Halt::Conflict));
         outcome
     }
@@ -63,20 +75,20 @@ impl Turns {
     }
 
     /// Decides whether the attempt that begins now uses the relaxation.
-    pub(in crate::search) fn begin_attempt(
-        &mut self,
-        engine: &Engine,
-        objective: Option<View>,
-        is_free: bool,
-    ) {
+    pub(in crate::search) fn begin_attempt(&mut self, engine: &Engine, is_free: bool) {
         self.settle(engine);
-        let is_due = is_free && self.credit > 0.0 && engine.budget.spent() > DELAY;
-        self.is_on = is_due
-            && self
-                .relaxation
-                .get_or_insert_with(|| Relaxation::new(engine, objective).map(Box::new))
-                .is_some();
+        let exists = !matches!(self.relaxation, Some(None));
+        self.is_on = is_free && exists && self.credit > 0.0 && engine.budget.spent() > DELAY;
         self.attempts += u64::from(self.is_on);
+    }
+
+    /// Makes the relaxation if it is due. Its rows hold within the current domains, so the engine
+    /// must be at the root.
+    pub(in crate::search) fn prepare(&mut self, engine: &Engine, objective: Option<View>) {
+        if self.is_on {
+            let make = || Relaxation::new(engine, objective).map(Box::new);
+            self.is_on = self.relaxation.get_or_insert_with(make).is_some();
+        }
     }
 
     /// Ends this attempt's use of the relaxation, so that the work from now on is not charged to it.
@@ -95,6 +107,11 @@ impl Turns {
         } else {
             self.credit += work * self.share();
         }
+    }
+
+    /// Whether it has earned as much work as all else.
+    pub(in crate::search) fn is_dominant(&self) -> bool {
+        self.share() >= 1.0
     }
 
     /// A relaxation that finds most conflicts is what the model needs.

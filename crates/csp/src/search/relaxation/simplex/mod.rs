@@ -15,7 +15,7 @@ const LIFETIME: u64 = 20_000;
 const FEASIBILITY: f64 = 1e-6;
 const NEGLIGIBLE: f64 = 1e-11;
 
-pub(super) const NOWHERE: u32 = u32::MAX;
+const NOWHERE: u32 = u32::MAX;
 
 /// How a solve has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ pub(super) enum Ending {
 }
 
 /// Variables are numbered with the columns first, and then the slack of each row.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Simplex {
     by_row: Lists<(u32, f64)>,
     by_column: Lists<(u32, f64)>,
@@ -60,32 +60,54 @@ struct Basic {
 }
 
 impl Simplex {
-    /// `bounds` has those of the columns, and then those of the rows.
-    pub(super) fn new(by_row: Lists<(u32, f64)>, costs: Vec<f64>, bounds: Vec<[f64; 2]>) -> Self {
-        let entries = by_row.iter().zip(0..).flat_map(|(terms, row)| {
+    /// It has a column for each cost, and no row yet.
+    pub(super) fn new(costs: Vec<f64>) -> Self {
+        let columns = costs.len();
+        Self {
+            bounds: vec![[0.0; 2]; columns],
+            values: vec![0.0; columns],
+            reduced_costs: costs.clone(),
+            costs,
+            is_basic: vec![false; columns],
+            pivot_row: vec![0.0; columns],
+            ..Self::default()
+        }
+    }
+
+    /// Adds rows, each with its bounds.
+    pub(super) fn extend(
+        &mut self,
+        rows: impl Iterator<Item = (impl Iterator<Item = (u32, f64)>, [f64; 2])>,
+    ) {
+        for (terms, bounds) in rows {
+            self.by_row.push(terms);
+            self.bounds.push(bounds);
+            self.places.push(NOWHERE);
+            self.is_basic.push(false);
+            for numbers in [&mut self.values, &mut self.reduced_costs, &mut self.pivot_row] {
+                numbers.push(0.0);
+            }
+        }
+        let entries = self.by_row.iter().zip(0..).flat_map(|(terms, row)| {
             terms.iter().map(move |&(column, weight)| (column as usize, (row, weight)))
         });
-        let vars = bounds.len();
-        let mut simplex = Self {
-            by_column: Lists::grouped(costs.len(), entries),
-            places: vec![NOWHERE; by_row.len()],
-            by_row,
-            costs,
-            bounds,
-            values: vec![0.0; vars],
-            reduced_costs: vec![0.0; vars],
-            active: Vec::new(),
-            basis: Vec::new(),
-            is_basic: vec![false; vars],
-            multipliers: Vec::new(),
-            pivots: 0,
-            work: 0,
-            pivot_row: vec![0.0; vars],
-            touched: Vec::new(),
-            candidates: Vec::new(),
+        self.by_column = Lists::grouped(self.columns(), entries);
+    }
+
+    /// Sums of rows that may round to a cut: each row that binds, and for up to `count` columns
+    /// whose values are not whole, the sum that has no other basic variable.
+    pub(super) fn suggest_sums(&self, count: usize) -> Vec<Vec<(u32, f64)>> {
+        let binding =
+            self.active.iter().filter(|&&row| !self.is_basic[self.columns() + row as usize]);
+        let is_fractional = |basic: &&Basic| {
+            (basic.var as usize) < self.columns()
+                && (0.05..0.95).contains(&self.values[basic.var as usize].fract())
         };
-        simplex.start_afresh();
-        simplex
+        let isolating = self.basis.iter().filter(is_fractional).take(count).map(|basic| {
+            let multipliers = self.active.iter().copied().zip(basic.inverse.iter().copied());
+            multipliers.filter(|found| found.1.abs() > NEGLIGIBLE).collect()
+        });
+        binding.map(|&row| vec![(row, 1.0)]).chain(isolating).collect()
     }
 
     fn columns(&self) -> usize {

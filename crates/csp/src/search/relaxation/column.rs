@@ -1,0 +1,72 @@
+//! What the columns of the relaxation stand for.
+
+use std::ops::Neg;
+
+use crate::store::{Atom, Side, State, Var, Why};
+
+/// A variable, or 1 if it has a certain value and otherwise 0; or the negation of either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Column {
+    side: Side,
+    value: Option<i64>,
+}
+
+impl Column {
+    pub(super) fn of(var: Var) -> Self {
+        Self { side: var.side(), value: None }
+    }
+
+    pub(super) fn of_value(var: Var, value: i64) -> Self {
+        Self { side: var.side(), value: Some(value) }
+    }
+
+    pub(super) fn var(self) -> Var {
+        self.side.var()
+    }
+
+    #[inline]
+    pub(super) fn lower(self, state: &State) -> i64 {
+        let top = i64::from(!self.side.is_negated());
+        match self.value {
+            None => state.lower(self.side),
+            Some(_) => top - i64::from(!state.holds(self.at_least(top))),
+        }
+    }
+
+    #[inline]
+    pub(super) fn bounds(self, state: &State) -> [i64; 2] {
+        [self.lower(state), -(-self).lower(state)]
+    }
+
+    pub(super) fn width(self, state: &State) -> i64 {
+        -(-self).lower(state) - self.lower(state)
+    }
+
+    /// The lower bound before anything was logged.
+    pub(super) fn given_lower(self, why: &Why) -> i64 {
+        let top = i64::from(!self.side.is_negated());
+        match self.value {
+            None => why.given_lower(self.side),
+            Some(_) => top - i64::from(!why.is_given(self.at_least(top))),
+        }
+    }
+
+    /// `bound` must be above the column's first lower bound, and not above its first upper one.
+    #[inline]
+    pub(super) fn at_least(self, bound: i64) -> Atom {
+        match self.value {
+            None => self.side.at_least(bound),
+            Some(value) if self.side.is_negated() => self.var().is_not(value),
+            Some(value) => self.var().is(value),
+        }
+    }
+}
+
+impl Neg for Column {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { side: -self.side, ..self }
+    }
+}

@@ -1,0 +1,96 @@
+//! A column for each value that matters by itself, as an index or through a Boolean. Lookups,
+//! `all_different` and circuits are linear in those.
+
+use std::collections::BTreeMap;
+
+use super::column::Column;
+use super::sum::Sum;
+use super::system::System;
+use crate::propagate::Rows;
+use crate::store::{Atom, State, Test, Var, View};
+
+/// For those values of a variable that have one, the atom of a Boolean that is true of that value.
+pub(super) type Names = BTreeMap<i64, Atom>;
+
+impl System {
+    pub(super) fn add_values(&mut self, rows: &Rows, state: &State) {
+        let is_summed = |var: Var| self.find(Column::of(var)).is_some();
+        let mut encoded = BTreeMap::<Var, Names>::new();
+        for &[name, meaning] in rows.names.iter().filter(|pair| is_summed(pair[0].var())) {
+            let name = if meaning.test() == Test::Is { name } else { !name };
+            encoded.entry(meaning.var()).or_default().insert(meaning.value, name);
+        }
+        let lookups: Vec<_> =
+            rows.lookups.iter().filter(|lookup| is_summed(lookup.result.var())).collect();
+        encoded.retain(|&var, names| names.len() > 1 && state.slot(var).size() <= Rows::MAX_VALUES);
+        for lookup in &lookups {
+            encoded.entry(lookup.index).or_default();
+        }
+        for successors in rows.circuits.iter() {
+            if successors.iter().any(|next| encoded.contains_key(&next.var())) {
+                for next in successors {
+                    encoded.entry(next.var()).or_default();
+                }
+            }
+        }
+        let tied: Vec<Var> = encoded.keys().copied().filter(|&var| is_summed(var)).collect();
+
+        let values = |var: Var| state.values(var.into());
+        for (&var, names) in &encoded {
+            for value in values(var).filter(|value| !names.contains_key(value)) {
+                self.number(state, Column::of_value(var, value));
+            }
+        }
+        self.encoded = encoded;
+        for var in self.encoded.keys().copied().collect::<Vec<_>>() {
+            self.equate(state, var, |_| 1, View::constant(1));
+        }
+        for var in tied {
+            self.equate(state, var, |value| value, var.into());
+        }
+        for lookup in lookups {
+            self.equate(state, lookup.index, |value| lookup.values[value as usize], lookup.result);
+        }
+        for views in rows.different.iter() {
+            let mut holders = BTreeMap::<i64, Sum>::new();
+            for view in views.iter().filter(|view| self.encoded.contains_key(&view.var())) {
+                for value in state.values(*view) {
+                    let sum = holders.entry(value).or_insert_with(|| Sum::constant(-1));
+                    self.indicator(view.is(value)).inspect(|holds| sum.add(1, holds));
+                }
+            }
+            holders.into_values().for_each(|sum| self.push(sum, false));
+        }
+    }
+
+    /// Adds the row that says `result` is a `function` of the value of `var`.
+    fn equate(&mut self, state: &State, var: Var, function: impl Fn(i64) -> i64, result: View) {
+        let mut sum = Sum::constant((-state.value(result).unwrap_or(result.offset)).into());
+        if !state.is_fixed(result) {
+            sum.weights.insert(
+                self.number(state, Column::of(result.var())),
+                (-result.side.orient(result.scale)).into(),
+            );
+        }
+        for value in state.values(var.into()) {
+            self.indicator(var.is(value)).inspect(|holds| sum.add(function(value).into(), holds));
+        }
+        self.push(sum, true);
+    }
+
+    /// What is 1 if a variable has the value that `atom` says, and otherwise 0. It is `None` unless
+    /// the variable's values have columns.
+    pub(super) fn indicator(&self, atom: Atom) -> Option<Sum> {
+        if atom.var() == Var::ZERO {
+            return Some(Sum::constant(atom.accepts(0).into()));
+        }
+        let name = self.encoded.get(&atom.var())?.get(&atom.value);
+        let column =
+            name.map_or(Column::of_value(atom.var(), atom.value), |name| Column::of(name.var()));
+        let is_negated = name.is_some_and(|name| name.side().is_negated());
+        // A value without a column was gone before the relaxation was made.
+        let weights =
+            self.find(column).map(|number| (number as u32, if is_negated { -1 } else { 1 }));
+        Some(Sum { weights: weights.into_iter().collect(), constant: is_negated.into() })
+    }
+}
