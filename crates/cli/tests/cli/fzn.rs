@@ -122,7 +122,7 @@ fn a_signal_prints_the_best_so_far() {
     let mut errors = BufReader::new(child.stderr.take().unwrap());
     errors.read_line(&mut String::new()).unwrap();
     std::thread::sleep(std::time::Duration::from_millis(1000));
-    assert!(Command::new("kill").arg(child.id().to_string()).status().unwrap().success());
+    super::process::send("TERM", &child);
     assert_eq!(finish(child), "last = 40;\n----------\n[0]\n");
 }
 
