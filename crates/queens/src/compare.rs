@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::{Error, Job, Method, Monitor, Queens, StopReason};
+use crate::{Error, Job, Limit, Method, Monitor, Queens};
 
 /// A short count is repeated for this long, and its best time is taken.
 const LEAST_TIME: Duration = Duration::from_millis(100);
@@ -116,7 +116,7 @@ impl Comparison {
                     timing.count = Some(count);
                     timing.nodes = (method != Method::Join).then(|| self.monitor.nodes());
                 }
-                (Err(Error::Stopped(StopReason::TimeLimit)), earlier) => {
+                (Err(Error::Stopped(Limit::Time)), earlier) => {
                     self.given_up.extend(earlier.is_none().then_some((method, size)));
                     break;
                 }

@@ -11,7 +11,7 @@ pub enum Error {
     /// The search ended before the answer was known. A [`Monitor`](crate::Monitor) tells how far
     /// it got.
     #[error(transparent)]
-    Stopped(#[from] StopReason),
+    Stopped(#[from] Limit),
 
     /// The board is too large for the method.
     #[error("n is too large: for {task}, `{method}` accepts n up to {limit}{}", advice(able))]
@@ -127,10 +127,10 @@ pub enum Error {
 /// What ended a search early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum StopReason {
+pub enum Limit {
     /// The [time limit](crate::Queens::time_limit) ran out.
     #[error("the time limit was reached")]
-    TimeLimit,
+    Time,
     /// [`Monitor::cancel`](crate::Monitor::cancel) was called.
     #[error("the search was cancelled")]
     Cancelled,

@@ -49,7 +49,7 @@ mod unique;
 pub use board::Board;
 pub use check::{Attack, Flaw};
 pub use compare::{Comparison, Timing};
-pub use error::{Error, StopReason};
+pub use error::{Error, Limit};
 pub use instruction_set::InstructionSet;
 pub use long::{CheckpointError, Shard, Tally};
 pub use method::{Job, Method};

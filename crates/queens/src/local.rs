@@ -8,7 +8,7 @@ use oorandom::Rand32;
 
 use crate::monitor::Effort;
 use crate::run::Run;
-use crate::{Board, Rule, Square, StopReason, csp};
+use crate::{Board, Limit, Rule, Square, csp};
 
 /// The columns that a row tries at first. Even in the last rows, one in twenty is safe.
 const FIRST_TRIES: usize = 64;
@@ -22,7 +22,7 @@ const SMALL: usize = 64;
 
 const ROWS_BETWEEN_CHECKS: usize = 1 << 14;
 
-pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
+pub(crate) fn solve(run: &Run) -> Result<Option<Board>, Limit> {
     let mut random = Rand32::new(run.seed.unwrap_or(0));
     for _ in 0..if run.size <= SMALL { ATTEMPTS } else { usize::MAX } {
         let mut attempt = Attempt::new(run, &mut random);
@@ -59,7 +59,7 @@ impl<'a> Attempt<'a> {
     }
 
     /// Gives each row in turn a random safe column, and returns the rows that found none.
-    fn scatter(&mut self) -> Result<Vec<usize>, StopReason> {
+    fn scatter(&mut self) -> Result<Vec<usize>, Limit> {
         let mut left = Vec::new();
         for row in 0..self.run.size {
             if row % ROWS_BETWEEN_CHECKS == 0 {

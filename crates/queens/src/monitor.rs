@@ -14,14 +14,14 @@ use crate::Method;
 /// own monitor.
 ///
 /// ```
-/// use ferz_queens::{Error, Monitor, Queens, StopReason};
+/// use ferz_queens::{Error, Monitor, Queens, Limit};
 ///
 /// let monitor = Monitor::new();
 /// let queens = Queens::new(30).monitor(&monitor);
 /// let counter = std::thread::spawn(move || queens.count());
 ///
 /// monitor.cancel();
-/// assert!(matches!(counter.join().unwrap(), Err(Error::Stopped(StopReason::Cancelled))));
+/// assert!(matches!(counter.join().unwrap(), Err(Error::Stopped(Limit::Cancelled))));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Monitor(Arc<State>);

@@ -8,7 +8,7 @@ use std::time::Instant;
 use fearless_simd::Level;
 
 use crate::monitor::Effort;
-use crate::{Monitor, Position, Rule, StopReason};
+use crate::{Limit, Monitor, Position, Rule};
 
 /// One job under way. The method that gets it accepts it.
 #[derive(Clone, Debug)]
@@ -51,11 +51,11 @@ impl Run {
     }
 
     /// Fails if the search must stop. It reads the clock, so keep it out of inner loops.
-    pub(crate) fn check(&self) -> Result<(), StopReason> {
+    pub(crate) fn check(&self) -> Result<(), Limit> {
         if self.monitor.is_cancelled() || self.is_abandoned.load(Relaxed) {
-            Err(StopReason::Cancelled)
+            Err(Limit::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(StopReason::TimeLimit)
+            Err(Limit::Time)
         } else {
             Ok(())
         }

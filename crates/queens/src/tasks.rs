@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use std::{panic, thread};
 
 use crate::run::Run;
-use crate::{Error, Method, StopReason, join, memory, simd};
+use crate::{Error, Limit, Method, join, memory, simd};
 
 /// Counts the task of a number. It keeps its memory from one task to the next.
-pub(crate) type Counter<'a> = Box<dyn FnMut(usize) -> Result<u128, StopReason> + 'a>;
+pub(crate) type Counter<'a> = Box<dyn FnMut(usize) -> Result<u128, Limit> + 'a>;
 
 /// A count split into independent parts. The split depends on the method and the size alone, never
 /// on the threads or the instruction set. Checkpoints rely on it, so it never changes.

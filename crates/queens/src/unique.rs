@@ -6,10 +6,10 @@
 //! rule are among the classic ones.
 
 use crate::run::Run;
-use crate::{Board, StopReason};
+use crate::{Board, Limit};
 
 /// The number of classes among `all` solutions.
-pub(crate) fn count(all: u128, run: &Run) -> Result<u128, StopReason> {
+pub(crate) fn count(all: u128, run: &Run) -> Result<u128, Limit> {
     if run.size < 2 || all == 0 {
         return Ok(all);
     }
@@ -53,7 +53,7 @@ impl HalfTurnSearch<'_> {
     /// The rows at the bottom of the tree, whose search is too short to look at the limits.
     const UNCHECKED_ROWS: usize = 4;
 
-    fn extend(&mut self, row: usize, taken: Lines) -> Result<(), StopReason> {
+    fn extend(&mut self, row: usize, taken: Lines) -> Result<(), Limit> {
         let size = self.run.size;
         let last = size - 1;
         if row == size / 2 {

@@ -5,7 +5,7 @@
 use std::thread;
 use std::time::Duration;
 
-use ferz_queens::{Error, Job, Method, Monitor, Queens, StopReason};
+use ferz_queens::{Error, Job, Limit, Method, Monitor, Queens};
 
 const MOMENT: Duration = Duration::from_millis(20);
 
@@ -19,7 +19,7 @@ fn attempt(queens: &Queens, job: Job) -> Result<(), Error> {
 }
 
 #[track_caller]
-fn assert_stopped(outcome: &Result<(), Error>, expected: StopReason) {
+fn assert_stopped(outcome: &Result<(), Error>, expected: Limit) {
     assert!(matches!(outcome, Err(Error::Stopped(reason)) if *reason == expected), "{outcome:?}");
 }
 
@@ -31,7 +31,7 @@ fn word_edges_are_searched_or_refused() {
                 let outcome =
                     attempt(&Queens::new(size).threads(2).method(method).time_limit(MOMENT), job);
                 if Some(size) <= method.max_size(job) {
-                    assert_stopped(&outcome, StopReason::TimeLimit);
+                    assert_stopped(&outcome, Limit::Time);
                 } else {
                     assert!(matches!(outcome, Err(Error::TooLarge { .. })), "{outcome:?}");
                 }
@@ -44,14 +44,14 @@ fn word_edges_are_searched_or_refused() {
 fn solving_stops_at_the_time_limit() {
     for method in [Method::Scan, Method::Flags, Method::Bitmask, Method::Simd] {
         let queens = Queens::new(64).method(method).time_limit(MOMENT);
-        assert_stopped(&attempt(&queens, Job::Solve), StopReason::TimeLimit);
+        assert_stopped(&attempt(&queens, Job::Solve), Limit::Time);
     }
 }
 
 #[test]
 fn local_search_stops_at_the_time_limit() {
     let queens = Queens::new(50_000_000).seed(1).time_limit(MOMENT);
-    assert_stopped(&attempt(&queens, Job::Solve), StopReason::TimeLimit);
+    assert_stopped(&attempt(&queens, Job::Solve), Limit::Time);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn csp_accepts_its_largest_board_and_no_larger() {
     let largest = Method::Csp.max_size(Job::Solve).unwrap();
     let solve =
         |size| attempt(&Queens::new(size).method(Method::Csp).time_limit(MOMENT), Job::Solve);
-    assert_stopped(&solve(largest), StopReason::TimeLimit);
+    assert_stopped(&solve(largest), Limit::Time);
     let refusal = solve(largest + 1).unwrap_err();
     insta::assert_snapshot!(refusal, @"n is too large: for solving, `csp` accepts n up to 4096: choose from formula, local");
 }
@@ -76,7 +76,7 @@ fn a_search_under_way_can_be_cancelled() {
             let search = thread::spawn(move || attempt(&queens, job));
             thread::sleep(MOMENT);
             monitor.cancel();
-            assert_stopped(&search.join().unwrap(), StopReason::Cancelled);
+            assert_stopped(&search.join().unwrap(), Limit::Cancelled);
         }
     }
 }
@@ -90,7 +90,7 @@ fn a_vector_task_is_interrupted_midway() {
         thread::yield_now();
     }
     monitor.cancel();
-    assert_stopped(&search.join().unwrap(), StopReason::Cancelled);
+    assert_stopped(&search.join().unwrap(), Limit::Cancelled);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_stopped_list_says_so_once_and_ends() {
         let mut solutions = Queens::new(14).method(method).monitor(&monitor).solutions().unwrap();
         assert!(solutions.next().unwrap().is_ok());
         monitor.cancel();
-        assert_stopped(&solutions.next().unwrap().map(drop), StopReason::Cancelled);
+        assert_stopped(&solutions.next().unwrap().map(drop), Limit::Cancelled);
         assert!(solutions.next().is_none());
     }
 }

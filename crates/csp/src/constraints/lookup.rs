@@ -33,7 +33,6 @@ impl Builder {
 struct Data {
     /// The values that the result can take, sorted.
     distinct: Vec<i64>,
-
     /// For each distinct value, its places in the list.
     places: Lists<u32>,
 }

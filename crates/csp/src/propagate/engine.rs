@@ -84,7 +84,6 @@ impl Engine {
     /// longer be undone. There must be no learned clause.
     pub(crate) fn extend(&mut self, filters: Vec<Box<dyn Filter>>) {
         self.clauses.seal();
-
         self.filters.extend(filters);
         let (masks, rows) = (Arc::clone(&self.network.masks), Arc::clone(&self.network.rows));
         let (network, mut queue) = Network::new(&self.state, &self.filters, masks, rows);

@@ -6,6 +6,7 @@
 //! failures allow. These are ordinary decisions, and what it learns holds everywhere.
 
 use super::Random;
+use super::account::Account;
 use super::activity::Activity;
 use super::phases::Phases;
 use crate::propagate::Engine;
@@ -18,6 +19,9 @@ const LEAST_SHARE: f64 = 0.03;
 
 /// What each excursion leaves of that share.
 const DECAY: f64 = 0.95;
+
+/// The share of all the work so far that one may take besides what they have earned.
+const OVERDRAFT_SHARE: f64 = 0.125;
 
 /// The conflicts of one excursion.
 const CONFLICTS: u32 = 50;
@@ -52,9 +56,7 @@ pub(super) struct Excursions {
     conflicts_left: Option<u32>,
     is_visit: bool,
     share: f64,
-    /// The work that they may still do, as of the engine's work `settled_at`.
-    credit: f64,
-    settled_at: u64,
+    account: Account,
 }
 
 impl Excursions {
@@ -68,8 +70,7 @@ impl Excursions {
             conflicts_left: None,
             is_visit: false,
             share: FIRST_SHARE,
-            credit: 0.0,
-            settled_at: engine.budget.spent(),
+            account: Account::open(engine),
         }
     }
 
@@ -82,21 +83,19 @@ impl Excursions {
     }
 
     pub(super) fn is_over(&self, engine: &Engine) -> bool {
-        let overdraft = (self.settled_at / 8).max(4 * engine.size() as u64);
-        let is_overdrawn = !self.is_visit
-            && engine.budget.spent() - self.settled_at > self.credit as u64 + overdraft;
+        let overdraft = 4.0 * engine.size() as f64;
+        let is_overdrawn =
+            !self.is_visit && self.account.is_overdrawn(engine, overdraft, OVERDRAFT_SHARE);
         self.conflicts_left == Some(0) || is_overdrawn
     }
 
     /// At the end of an attempt or an excursion.
     pub(super) fn settle(&mut self, engine: &Engine) {
-        let work = (engine.budget.spent() - self.settled_at) as f64;
-        self.settled_at = engine.budget.spent();
         if self.conflicts_left.take().is_some() {
-            self.credit -= work;
+            self.account.pay(engine);
             self.share = (self.share * DECAY).max(LEAST_SHARE);
         } else {
-            self.credit += work * self.share;
+            self.account.earn(engine, self.share);
         }
         self.plan.clear();
         self.decided = 0;
@@ -104,7 +103,7 @@ impl Excursions {
     }
 
     pub(super) fn begin_if_due(&mut self, engine: &mut Engine, phases: &Phases) {
-        if self.credit > 0.0 && self.vars.len() > 1 {
+        if self.account.credit() > 0.0 && self.vars.len() > 1 {
             self.conflicts_left = Some(CONFLICTS);
             self.draw_plan(phases);
             engine.budget.spend(8 * self.vars.len() as u32);
@@ -120,7 +119,6 @@ impl Excursions {
     fn draw_plan(&mut self, phases: &Phases) {
         let (count, salt) = (self.vars.len() as u64, self.random.word());
         let kind = NEIGHBOURHOODS[self.random.below(NEIGHBOURHOODS.len() as u64) as usize];
-
         let centre = self.random.below(count);
         let keyed = self.vars.iter().zip(0_u64..).map(|(&var, place)| {
             let value = phases.value(var);

@@ -45,7 +45,6 @@ impl Learner {
             analyser: Analyser::default(),
             memory: Memory::default(),
             activity: Activity::new(),
-
             phases: Phases::new(&engine.state),
             floor: 0,
             attempts: Attempts::new(style, failures),
@@ -60,7 +59,6 @@ impl Learner {
 
     pub(super) fn backtrack(&mut self, engine: &mut Engine, level: usize) {
         self.activity.backtrack(level);
-
         self.excursions.backtrack(level);
         engine.backtrack(level);
     }

@@ -1,5 +1,6 @@
 //! The search floor: branching, depth-first search, restarts, threads, limits and observers.
 
+mod account;
 mod activity;
 mod attempts;
 mod branching;

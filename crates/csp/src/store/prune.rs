@@ -112,12 +112,8 @@ impl State {
             let kept = slot.bits & !shift(unwanted, base - view.offset);
             return if kept == slot.bits { Ok(()) } else { self.apply_word(view.var(), kept) };
         }
-        let present = unwanted & self.window(view, base);
-        if present == 0 {
-            return Ok(());
-        }
-        let reason = if self.is_logging() { self.reason(why) } else { Reason::Decision };
-        ones(present).try_for_each(|bit| self.assert(view.is_not(base + bit as i64), reason))
+        let present = ones(unwanted & self.window(view, base));
+        self.enforce_all(present.map(|bit| view.is_not(base + bit as i64)), why)
     }
 
     /// Removes the values of `view` that `keep` rejects. `why` is told which value it explains.

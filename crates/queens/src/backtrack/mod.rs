@@ -15,7 +15,7 @@ pub(crate) use threads::list_on_threads;
 use walk::{Step, Walk};
 
 use crate::run::Run;
-use crate::{Board, Solutions, StopReason};
+use crate::{Board, Limit, Solutions};
 
 /// Knows which squares the queens placed so far attack.
 pub(crate) trait Attacks: Sized + Send + 'static {
@@ -40,7 +40,7 @@ pub(crate) trait Attacks: Sized + Send + 'static {
     fn column(square: Self::Square) -> usize;
 }
 
-pub(crate) fn count<A: Attacks>(run: &Run) -> Result<u128, StopReason> {
+pub(crate) fn count<A: Attacks>(run: &Run) -> Result<u128, Limit> {
     let mut walk = Walk::<A>::new(run.size);
     let mut count = 0;
     loop {

@@ -6,14 +6,14 @@ mod tightest_line;
 use std::time::Instant;
 
 use ferz_csp::{
-    Branching, Consistency, IntVar, Learning, Limit, Restarts, Solution, Solver, Statistics,
-    ValueOrder, VarOrder,
+    Branching, Consistency, IntVar, Learning, Restarts, Solution, Solver, Statistics, ValueOrder,
+    VarOrder,
 };
 use tightest_line::TightestLine;
 
 use crate::monitor::Effort;
 use crate::run::Run;
-use crate::{Board, Solutions, StopReason};
+use crate::{Board, Limit, Solutions};
 
 /// The nodes in which luck may complete a position, and as many more for each row.
 const LUCKY_NODES: u64 = 5000;
@@ -45,7 +45,7 @@ fn limit_time(solver: &mut Solver, run: &Run) {
     );
 }
 
-pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
+pub(crate) fn solve(run: &Run) -> Result<Option<Board>, Limit> {
     let (queens, mut solver) = compile(run);
     // Random squares spread the queens evenly. A search that is stuck is best begun again.
     solver.branch(Branching::new(&queens, VarOrder::FirstFail, ValueOrder::Random));
@@ -66,7 +66,7 @@ pub(crate) fn solve(run: &Run) -> Result<Option<Board>, StopReason> {
         solution = solver.solve();
         report(run, solver.statistics(), Statistics::default());
     }
-    Ok(solution.map_err(|error| stop_reason(&error))?.map(|solution| board(&solution, &queens)))
+    Ok(solution.map_err(|error| limit_of(&error))?.map(|solution| board(&solution, &queens)))
 }
 
 /// What a very short search finds out. Unlike the others, it sees any rows that have too few columns.
@@ -76,7 +76,7 @@ pub(crate) enum Glance {
     Open,
 }
 
-pub(crate) fn glance(run: &Run) -> Result<Glance, StopReason> {
+pub(crate) fn glance(run: &Run) -> Result<Glance, Limit> {
     let (queens, mut solver) = compile_with(run, Consistency::Domain);
     let solution = solver
         .branch(Branching::custom(TightestLine::new(&queens)))
@@ -87,7 +87,7 @@ pub(crate) fn glance(run: &Run) -> Result<Glance, StopReason> {
         Ok(Some(solution)) => Ok(Glance::Solved(board(&solution, &queens))),
         Ok(None) => Ok(Glance::Refuted),
         Err(error) if is_out_of_nodes(&error) => Ok(Glance::Open),
-        Err(error) => Err(stop_reason(&error)),
+        Err(error) => Err(limit_of(&error)),
     }
 }
 
@@ -100,11 +100,11 @@ pub(crate) fn list(run: Run) -> Solutions {
         let before = solutions.statistics();
         let solution = solutions.next().transpose();
         report(&run, solutions.statistics(), before);
-        Ok(solution.map_err(|error| stop_reason(&error))?.map(|solution| board(&solution, &queens)))
+        Ok(solution.map_err(|error| limit_of(&error))?.map(|solution| board(&solution, &queens)))
     })
 }
 
-pub(crate) fn count(run: &Run) -> Result<u128, StopReason> {
+pub(crate) fn count(run: &Run) -> Result<u128, Limit> {
     let (queens, mut solver) = compile(run);
     solver.threads(run.threads).branch(match run.given {
         Some(_) => Branching::custom(TightestLine::new(&queens)),
@@ -116,7 +116,7 @@ pub(crate) fn count(run: &Run) -> Result<u128, StopReason> {
         limit_time(solver.assume((parts > 1).then(|| queens[0].is(column as i64))), run);
         let count = solver.count();
         report(run, solver.statistics(), Statistics::default());
-        let count = count.map_err(|error| stop_reason(&error))?;
+        let count = count.map_err(|error| limit_of(&error))?;
         run.monitor.raise_progress((column + 1) as f64 / parts as f64);
         Ok(total + u128::from(count))
     })
@@ -134,13 +134,13 @@ fn report(run: &Run, now: Statistics, before: Statistics) {
 }
 
 fn is_out_of_nodes(error: &ferz_csp::Error) -> bool {
-    matches!(error, ferz_csp::Error::Stopped(stopped) if stopped.limit == Limit::Nodes)
+    matches!(error, ferz_csp::Error::Stopped(stopped) if stopped.limit == ferz_csp::Limit::Nodes)
 }
 
-fn stop_reason(error: &ferz_csp::Error) -> StopReason {
+fn limit_of(error: &ferz_csp::Error) -> Limit {
     match error {
-        ferz_csp::Error::Stopped(stopped) if stopped.limit == Limit::Time => StopReason::TimeLimit,
-        ferz_csp::Error::Stopped(_) => StopReason::Cancelled,
+        ferz_csp::Error::Stopped(stopped) if stopped.limit == ferz_csp::Limit::Time => Limit::Time,
+        ferz_csp::Error::Stopped(_) => Limit::Cancelled,
         mistake => unreachable!("the search has no mistake: {mistake}"),
     }
 }

@@ -19,7 +19,7 @@ use plan::Plan;
 use split::Split;
 use term::{Half, Workspace};
 
-use crate::StopReason;
+use crate::Limit;
 use crate::run::Run;
 use crate::tasks::{Counter, Tasks};
 
@@ -73,7 +73,7 @@ impl Tasks for Terms {
 }
 
 impl Terms {
-    fn count(&self, task: usize, scratch: &mut Scratch, run: &Run) -> Result<u128, StopReason> {
+    fn count(&self, task: usize, scratch: &mut Scratch, run: &Run) -> Result<u128, Limit> {
         let task = self.split.task(task);
         let plan = &self.plans[task.layer];
         let Scratch { workspace, batch, odd_halves, cached_bytes } = scratch;

@@ -1,7 +1,7 @@
 //! The placements of queens on the squares whose row and column each have a given parity.
 
 use super::lines::Lines;
-use crate::StopReason;
+use crate::Limit;
 use crate::run::Run;
 
 /// No quarter of a board up to 30 has more queens: see [`super::room`].
@@ -57,11 +57,7 @@ impl Quarter {
     }
 
     /// Replaces `placements` with all of this quarter's.
-    pub(super) fn list(
-        &self,
-        placements: &mut Vec<Placement>,
-        run: &Run,
-    ) -> Result<(), StopReason> {
+    pub(super) fn list(&self, placements: &mut Vec<Placement>, run: &Run) -> Result<(), Limit> {
         placements.clear();
         self.extend(0, Partial::default(), placements, run)
     }
@@ -72,7 +68,7 @@ impl Quarter {
         partial: Partial,
         placements: &mut Vec<Placement>,
         run: &Run,
-    ) -> Result<(), StopReason> {
+    ) -> Result<(), Limit> {
         match self.rows.len() - row {
             0 => placements.push(partial.placement),
             1 => placements.extend(self.children(row, partial).map(|child| child.placement)),

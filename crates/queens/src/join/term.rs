@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::probes::Probes;
 use super::quarter::{Placement, Quarter};
 use super::split::Choice;
-use crate::StopReason;
+use crate::Limit;
 use crate::monitor::Effort;
 use crate::run::Run;
 
@@ -49,7 +49,7 @@ impl Plan {
         rows: &Choice,
         workspace: &mut Workspace,
         run: &Run,
-    ) -> Result<Half, StopReason> {
+    ) -> Result<Half, Limit> {
         let placements = &mut workspace.placements;
         let list = |column_parity: u8, columns: &[Choice], placements: &mut Vec<Placement>| {
             let is_white = rows.lines.parity == column_parity;
@@ -71,7 +71,7 @@ impl Plan {
         halves: [(&Choice, &Half); 2],
         workspace: &mut Workspace,
         run: &Run,
-    ) -> Result<u128, StopReason> {
+    ) -> Result<u128, Limit> {
         run.check()?;
         let sum =
             dispatch!(run.level, simd => self.sum_over_columns(simd, halves, workspace, run))?;
@@ -85,7 +85,7 @@ impl Plan {
         [(even_rows, even), (odd_rows, odd)]: [(&Choice, &Half); 2],
         Workspace { kernel, counts, runs, .. }: &mut Workspace,
         run: &Run,
-    ) -> Result<u128, StopReason> {
+    ) -> Result<u128, Limit> {
         let layer = &*self.layer;
         let (white, black) = ((&even.probes, &odd.bitsets), (&odd.probes, &even.bitsets));
         let (crowded, sparse) = if self.white_is_crowded { (white, black) } else { (black, white) };

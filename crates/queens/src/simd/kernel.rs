@@ -10,7 +10,7 @@ use fearless_simd::{Simd, SimdInt, dispatch};
 
 use super::open_rows::{OpenRows, Row};
 use super::stack::{BATCH, Boards, Stack, Word};
-use crate::StopReason;
+use crate::Limit;
 use crate::monitor::Effort;
 use crate::run::Run;
 
@@ -28,21 +28,16 @@ pub(super) struct Kernel {
 
 impl Kernel {
     /// The solutions that have each row's queen within that row's mask. At most 32 rows.
-    pub(super) fn count(&mut self, allowed: &[u32], run: &Run) -> Result<u128, StopReason> {
+    pub(super) fn count(&mut self, allowed: &[u32], run: &Run) -> Result<u128, Limit> {
         self.count_until(u128::MAX, allowed, run)
     }
 
     /// Whether there is such a solution.
-    pub(super) fn any(&mut self, allowed: &[u32], run: &Run) -> Result<bool, StopReason> {
+    pub(super) fn any(&mut self, allowed: &[u32], run: &Run) -> Result<bool, Limit> {
         Ok(self.count_until(1, allowed, run)? > 0)
     }
 
-    fn count_until(
-        &mut self,
-        enough: u128,
-        allowed: &[u32],
-        run: &Run,
-    ) -> Result<u128, StopReason> {
+    fn count_until(&mut self, enough: u128, allowed: &[u32], run: &Run) -> Result<u128, Limit> {
         match OpenRows::new(allowed) {
             None => Ok(0),
             Some(board) if board.rows.is_empty() => Ok(1),
@@ -57,7 +52,7 @@ impl Kernel {
         board: &OpenRows,
         enough: u128,
         run: &Run,
-    ) -> Result<u128, StopReason> {
+    ) -> Result<u128, Limit> {
         // Half the bits give twice the lanes. Inside a border, that serves up to n = 18.
         if board.span() <= u16::BITS {
             search::<S, S::u16s>(simd, &mut self.narrow, board, enough, run)
@@ -76,7 +71,7 @@ fn search<S: Simd, V: SimdInt<S, Element: Word>>(
     board: &OpenRows,
     enough: u128,
     run: &Run,
-) -> Result<u128, StopReason> {
+) -> Result<u128, Limit> {
     let rows = &board.rows[..];
     let last = rows.len() - 1;
     if stacks.len() < rows.len() {

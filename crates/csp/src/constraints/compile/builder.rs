@@ -1,7 +1,6 @@
 //! Collects the filters, clauses and masks of a model.
 
 use super::counts::Counts;
-
 use crate::Consistency;
 use crate::constraints::disjunctive::Precedences;
 use crate::propagate::{Clauses, Engine, Filter, Fusion, Lists, Rows};
@@ -15,7 +14,6 @@ pub(crate) struct Builder {
     pub rows: Rows,
     pub(in crate::constraints) precedences: Precedences,
     pub(in crate::constraints) counts: Counts,
-
     /// The long lists of atoms of which an odd number are true.
     pub(in crate::constraints) parities: Vec<Vec<Atom>>,
     /// The level asked of the constraint that is being installed.
@@ -35,7 +33,6 @@ impl Builder {
             rows: Rows::default(),
             precedences: Precedences::default(),
             counts: Counts::default(),
-
             parities: Vec::new(),
             consistency: Consistency::Default,
             filters: Vec::new(),

@@ -63,6 +63,41 @@ impl Live {
         nonzero.len() < rows && (nonzero.iter().map(count).sum::<u32>() as usize) < rows
     }
 
+    /// Moves the entries of `column` that have a row to the front, and returns their number.
+    fn support_by_bitsets(&self, state: &State, column: &Column, entries: &mut [Entry]) -> usize {
+        let (live, nonzero) =
+            (state.cells.block(self.words, self.nonzero.len()), self.nonzero(state));
+        partition(entries, |entry| {
+            let rows = column.rows_with(entry.rank, live.len());
+            let has_row = |word: &u32| live[*word as usize] as u64 & rows[*word as usize] != 0;
+            has_row(&entry.residue) || entry.move_to(nonzero.iter().copied().find(has_row))
+        })
+    }
+
+    /// Likewise for a column without bitsets. `witnesses` has room for a row of each value.
+    fn support_by_lists(
+        &self,
+        state: &State,
+        column: &Column,
+        entries: &mut [Entry],
+        witnesses: &mut [u32],
+    ) -> usize {
+        let live = state.cells.block(self.words, self.nonzero.len());
+        let is_live = |row: &u32| live[*row as usize / 64] >> (row % 64) & 1 == 1;
+        let supported = partition(entries, |entry| is_live(&entry.residue));
+        let doubtful = &mut entries[supported..];
+        if !self.is_fewer(state, doubtful.len() * column.rows_per_value()) {
+            let last_row = |rank: u32| column.listed[rank as usize].iter().copied().rfind(is_live);
+            return supported + partition(doubtful, |entry| entry.move_to(last_row(entry.rank)));
+        }
+        self.rows(state).for_each(|row| witnesses[column.ranks[row] as usize] = row as u32);
+        let witness = |rank: u32| {
+            Some(witnesses[rank as usize])
+                .filter(|row| column.ranks[*row as usize] == rank && is_live(row))
+        };
+        supported + partition(doubtful, |entry| entry.move_to(witness(entry.rank)))
+    }
+
     /// Keeps the rows in `mask(word)` of each word.
     #[inline]
     fn keep(&mut self, state: &mut State, mask: impl Fn(usize) -> u64) {
@@ -85,6 +120,15 @@ struct Entry {
     rank: u32,
     /// The word in which the value last had a row; in a column without bitsets, that row.
     residue: u32,
+}
+
+impl Entry {
+    /// Takes the new `residue`, and returns whether there is one.
+    #[inline]
+    fn move_to(&mut self, residue: Option<u32>) -> bool {
+        self.residue = residue.unwrap_or(self.residue);
+        residue.is_some()
+    }
 }
 
 #[derive(Clone)]
@@ -143,44 +187,12 @@ impl CompactTable {
 
     /// Removes the values of column `at` that are in no row.
     fn drop_values(&mut self, state: &mut State, at: usize) -> Outcome {
-        let (column, words) = (&self.columns[at], self.mask.len());
+        let column = &self.columns[at];
         let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
         let size = if column.supports.is_empty() {
-            let live = state.cells.block(self.live.words, words);
-            let is_live = |row: &u32| live[*row as usize / 64] >> (row % 64) & 1 == 1;
-            let supported = partition(entries, |entry| is_live(&entry.residue));
-            let doubtful = &mut entries[supported..];
-            supported
-                + if self.live.is_fewer(state, doubtful.len() * column.rows_per_value()) {
-                    self.live
-                        .rows(state)
-                        .for_each(|row| self.witnesses[column.ranks[row] as usize] = row as u32);
-                    partition(doubtful, |entry| {
-                        let row = self.witnesses[entry.rank as usize];
-                        let is_witness = column.ranks[row as usize] == entry.rank && is_live(&row);
-                        entry.residue = if is_witness { row } else { entry.residue };
-                        is_witness
-                    })
-                } else {
-                    partition(doubtful, |entry| {
-                        let mut rows = column.listed[entry.rank as usize].iter().copied();
-                        rows.rfind(is_live).map(|row| entry.residue = row).is_some()
-                    })
-                }
+            self.live.support_by_lists(state, column, entries, &mut self.witnesses)
         } else {
-            let (live, nonzero) =
-                (state.cells.block(self.live.words, words), self.live.nonzero(state));
-            partition(entries, |entry| {
-                let rows = column.rows_with(entry.rank, words);
-                let has_row = |word: &u32| live[*word as usize] as u64 & rows[*word as usize] != 0;
-                has_row(&entry.residue)
-                    || nonzero
-                        .iter()
-                        .copied()
-                        .find(has_row)
-                        .map(|word| entry.residue = word)
-                        .is_some()
-            })
+            self.live.support_by_bitsets(state, column, entries)
         };
         state.cells.update(self.sizes.nth(at), size as i64);
         entries[size..]

@@ -206,7 +206,6 @@ impl Chooser {
                         let value = *value;
                         let view = match var {
                             VarOrder::InputOrder => rest[skipped],
-
                             _ => self.ranked_best(state, cursor.phase as usize),
                         };
                         return Ok(Some(values::decide(

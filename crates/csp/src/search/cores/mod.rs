@@ -10,6 +10,7 @@ mod search;
 use objective::Objective;
 use search::Search;
 
+use super::account::Account;
 use super::pace::Pace;
 use crate::propagate::Engine;
 use crate::store::{Atom, View};
@@ -37,9 +38,7 @@ pub(super) struct Cores {
     share: f64,
     /// Of the bound.
     pace: Pace,
-    /// The work that it may still do, as of the engine's work `settled_at`.
-    credit: f64,
-    settled_at: u64,
+    account: Account,
 }
 
 /// What a turn has found.
@@ -52,13 +51,11 @@ pub(super) struct Finding {
 
 impl Cores {
     pub(super) fn new(engine: &Engine) -> Self {
-        let settled_at = engine.budget.spent();
         Self {
             stage: Stage::Waiting,
             share: FIRST_SHARE,
             pace: Pace::new(0.0),
-            credit: 0.0,
-            settled_at,
+            account: Account::open(engine),
         }
     }
 
@@ -69,9 +66,8 @@ impl Cores {
         objective: View,
         assumptions: &[Atom],
     ) -> Option<Finding> {
-        self.credit += (engine.budget.spent() - self.settled_at) as f64 * self.share;
-        self.settled_at = engine.budget.spent();
-        if self.credit < TURN + engine.size() as f64 {
+        self.account.earn(engine, self.share);
+        if self.account.credit() < TURN + engine.size() as f64 {
             return None;
         }
         if let Stage::Waiting = self.stage {
@@ -82,9 +78,9 @@ impl Cores {
         }
         let Stage::Running(search) = &mut self.stage else { return None };
         let (ceiling, spent) = (engine.state.upper(objective.side), search.spent());
-        let goes_on = search.advance(ceiling, self.credit as u64);
+        let goes_on = search.advance(ceiling, self.account.credit() as u64);
         let (bound, solution) = (search.bound(), search.solution.take());
-        self.credit -= (search.spent() - spent) as f64;
+        self.account.withdraw(search.spent() - spent);
 
         self.pace.note(search.spent(), bound.max(engine.state.lower(objective.side)) as f64);
         // Where it cannot finish, the gap soon stops shrinking.

@@ -58,7 +58,7 @@ impl Relaxation {
         cuts.truncate(self.room.min(ROUND));
         self.room -= cuts.len();
         let rows = self.system.bounds.len();
-        cuts.into_iter().for_each(|(_, cut)| self.system.push(cut, false));
+        cuts.into_iter().for_each(|(_, cut)| self.system.push(&engine.state, cut, false));
         let has_grown = self.system.bounds.len() > rows;
         if has_grown {
             engine.budget.spend(self.system.terms.total() as u32);

@@ -63,7 +63,7 @@ impl Proof {
         }
         let (mut bounds, mut spare) = (Vec::<Atom>::new(), i128::MAX);
         for &(column, weight, lower) in &self.terms {
-            if weight * i128::from(-(-column).lower(state) - lower) > slack {
+            if weight * i128::from(column.width(state)) > slack {
                 bounds.push((-column).at_least(-lower - (slack / weight) as i64));
                 spare = spare.min(weight - 1 - slack % weight);
             }

@@ -16,8 +16,6 @@ const MAX_SUM: i128 = 1 << 50;
 #[derive(Clone, Debug, Default)]
 pub(super) struct System {
     pub columns: Vec<Column>,
-    /// The bounds of each column when it was made.
-    first_bounds: Vec<[i64; 2]>,
     numbers: HashMap<Column, u32>,
     /// The variables whose values have columns.
     pub encoded: BTreeMap<Var, Names>,
@@ -33,7 +31,7 @@ impl System {
         for (terms, &bounds) in rows.terms.iter().zip(&rows.bounds) {
             let numbered = terms
                 .iter()
-                .map(|&(var, weight)| (system.number(state, Column::of(var)), weight))
+                .map(|&(var, weight)| (system.number(Column::of(var)), weight))
                 .collect();
             system.push_row(numbered, bounds);
         }
@@ -45,19 +43,20 @@ impl System {
         self.numbers.get(&column).map(|&number| number as usize)
     }
 
-    pub(super) fn number(&mut self, state: &State, column: Column) -> u32 {
+    pub(super) fn number(&mut self, column: Column) -> u32 {
         *self.numbers.entry(column).or_insert_with(|| {
             self.columns.push(column);
-            self.first_bounds.push(column.bounds(state));
+
             self.columns.len() as u32 - 1
         })
     }
 
-    /// Adds the row that keeps `sum` at or below zero, unless its numbers are too large.
-    pub(super) fn push(&mut self, mut sum: Sum, is_equation: bool) {
+    /// Adds the row that keeps `sum` at or below zero, unless its numbers are too large. The state
+    /// must be at the root.
+    pub(super) fn push(&mut self, state: &State, mut sum: Sum, is_equation: bool) {
         sum.weights.retain(|_, weight| *weight != 0);
         let ends = sum.weights.iter().map(|(&number, weight)| {
-            self.first_bounds[number as usize].map(|bound| weight * i128::from(bound))
+            self.columns[number as usize].bounds(state).map(|bound| weight * i128::from(bound))
         });
         let size: i128 = ends.clone().map(|[a, b]| a.abs().max(b.abs())).sum();
         let has_weights = sum.weights.values().all(|weight| weight.abs() < MAX_WEIGHT);

@@ -2,6 +2,7 @@
 
 use super::Relaxation;
 use crate::propagate::{Engine, Halt};
+use crate::search::account::Account;
 use crate::store::View;
 
 /// The engine's work before the relaxation is first tried: about a millisecond.
@@ -25,9 +26,7 @@ pub(in crate::search) struct Turns {
     /// Made when it is first due. It stays `None` if the model has none.
     relaxation: Option<Option<Box<Relaxation>>>,
     is_on: bool,
-    /// The work that it may still do, as of the engine's work `settled_at`.
-    credit: f64,
-    settled_at: u64,
+    account: Account,
     /// Of the recent conflicts in its attempts, all, and those that it found.
     conflicts: f64,
     own_conflicts: f64,
@@ -37,10 +36,7 @@ pub(in crate::search) struct Turns {
 impl Turns {
     /// The relaxation, if this attempt uses it.
     pub(in crate::search) fn current(&mut self, engine: &Engine) -> Option<&mut Relaxation> {
-        if self.is_on
-            && (engine.budget.spent() - self.settled_at) as f64
-                > self.credit + OVERDRAFT.max(self.settled_at as f64 * OVERDRAFT_SHARE)
-        {
+        if self.is_on && self.account.is_overdrawn(engine, OVERDRAFT, OVERDRAFT_SHARE) {
             self.stop(engine);
         }
         self.relaxation.as_mut().filter(|_| self.is_on)?.as_deref_mut()
@@ -78,7 +74,8 @@ impl Turns {
     pub(in crate::search) fn begin_attempt(&mut self, engine: &Engine, is_free: bool) {
         self.settle(engine);
         let exists = !matches!(self.relaxation, Some(None));
-        self.is_on = is_free && exists && self.credit > 0.0 && engine.budget.spent() > DELAY;
+        self.is_on =
+            is_free && exists && self.account.credit() > 0.0 && engine.budget.spent() > DELAY;
         self.attempts += u64::from(self.is_on);
     }
 
@@ -98,14 +95,11 @@ impl Turns {
     }
 
     fn settle(&mut self, engine: &Engine) {
-        let work = (engine.budget.spent()
-            - std::mem::replace(&mut self.settled_at, engine.budget.spent()))
-            as f64;
         if self.is_on {
-            self.credit -= work;
+            self.account.pay(engine);
             (self.conflicts, self.own_conflicts) = (0.8 * self.conflicts, 0.8 * self.own_conflicts);
         } else {
-            self.credit += work * self.share();
+            self.account.earn(engine, self.share());
         }
     }
 

@@ -38,7 +38,7 @@ impl System {
         let values = |var: Var| state.values(var.into());
         for (&var, names) in &encoded {
             for value in values(var).filter(|value| !names.contains_key(value)) {
-                self.number(state, Column::of_value(var, value));
+                self.number(Column::of_value(var, value));
             }
         }
         self.encoded = encoded;
@@ -59,7 +59,7 @@ impl System {
                     self.indicator(view.is(value)).inspect(|holds| sum.add(1, holds));
                 }
             }
-            holders.into_values().for_each(|sum| self.push(sum, false));
+            holders.into_values().for_each(|sum| self.push(state, sum, false));
         }
     }
 
@@ -68,14 +68,14 @@ impl System {
         let mut sum = Sum::constant((-state.value(result).unwrap_or(result.offset)).into());
         if !state.is_fixed(result) {
             sum.weights.insert(
-                self.number(state, Column::of(result.var())),
+                self.number(Column::of(result.var())),
                 (-result.side.orient(result.scale)).into(),
             );
         }
         for value in state.values(var.into()) {
             self.indicator(var.is(value)).inspect(|holds| sum.add(function(value).into(), holds));
         }
-        self.push(sum, true);
+        self.push(state, sum, true);
     }
 
     /// What is 1 if a variable has the value that `atom` says, and otherwise 0. It is `None` unless
