@@ -6,7 +6,9 @@ use super::interval::hull;
 use super::sets::{are_disjoint, cite_disjoint, keep_common, windows};
 use super::{Builder, Expr, Function, Presolve, Rule, exprs};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Conflict, Domain, IntVar, Outcome, State, View, Why, ones};
+use crate::store::{
+    Atom, Conflict, Domain, IntVar, Outcome, State, Var, View, Why, bits_between, ones,
+};
 
 /// The result keeps only the values of some entry while it spans at most this many.
 const MAX_UNION: i64 = 256;
@@ -60,25 +62,39 @@ impl Rule for Element {
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
         let [index, ref items @ .., result] = *operands else { return Err(Conflict(())) };
-        let (first, last) = builder.state.bounds(index);
-        let (index, items) = (index - first, &items[first as usize..=last as usize]);
-        match items.iter().map(|&item| builder.state.value(item)).collect::<Option<Vec<_>>>() {
-            Some(values) => builder.lookup(index, &values, result),
-            None => {
-                let size = builder.state.size(result);
-                let is_within = |&item: &View| {
-                    builder.state.size(item) <= 64
-                        && builder
-                            .state
-                            .values(item)
-                            .all(|value| builder.state.contains(result, value))
-                };
-                let harmless_size =
-                    if size <= 64 && items.iter().all(is_within) { size } else { 0 };
-                builder.filter(Selection { index, items: items.into(), result, harmless_size })
-            }
+        let (index, items) = reachable(&builder.state, index, items, result);
+        let state = &builder.state;
+        if let Some(values) =
+            items.iter().map(|&item| state.value(item)).collect::<Option<Vec<_>>>()
+        {
+            return builder.lookup(index, &values, result);
         }
+        if let Some(value) = state.value(result) {
+            let mut places = items.iter().zip(0..);
+            return places.try_for_each(|(item, place)| {
+                builder.clause([index.is_not(place), item.is(value)])
+            });
+        }
+        let size = state.size(result);
+        let is_within = |&item: &View| {
+            state.size(item) <= 64 && state.values(item).all(|value| state.contains(result, value))
+        };
+        let harmless_size = if size <= 64 && items.iter().all(is_within) { size } else { 0 };
+        let words = Words::new(state, index, &items, result);
+        builder.filter(Selection { index, items, result, harmless_size, words })
     }
+}
+
+/// An index and a list that select the same, without the items that `index` skips. So a column of a
+/// matrix is as cheap as a row, and no change elsewhere wakes its filter.
+fn reachable(state: &State, index: View, items: &[View], result: View) -> (View, Arc<[View]>) {
+    let own = View::from(index.var());
+    let (first, last) = state.bounds(own);
+    let filler = View::constant(state.min(result));
+    let item = |value| {
+        if state.contains(own, value) { items[index.of_var(value) as usize] } else { filler }
+    };
+    (own - first, (first..=last).map(item).collect())
 }
 
 #[derive(Clone)]
@@ -88,6 +104,53 @@ struct Selection {
     result: View,
     /// While the result has this many values, it has all of every item.
     harmless_size: u64,
+    words: Option<Words>,
+}
+
+/// The items as words in the terms of the result's. Most runs prune nothing, which these show soonest.
+#[derive(Clone)]
+struct Words(Arc<[Word]>);
+
+#[derive(Clone, Copy)]
+struct Word {
+    var: Var,
+    rotation: u32,
+    /// The bits that the rotation does not wrap around.
+    mask: u64,
+}
+
+impl Words {
+    /// `None` unless every view is a shifted word domain.
+    fn new(state: &State, index: View, items: &[View], result: View) -> Option<Self> {
+        let is_word = |view: &View| {
+            state.slot(view.var()).is_word() && *view == View::from(view.var()) + view.offset
+        };
+        let word = |item: &View| {
+            let shift = item.offset - result.offset;
+            let mask = bits_between(shift, shift + 63);
+            Word { var: item.var(), rotation: shift.rem_euclid(64) as u32, mask }
+        };
+        items
+            .iter()
+            .chain([&index, &result])
+            .all(is_word)
+            .then(|| Self(items.iter().map(word).collect()))
+    }
+
+    #[inline]
+    fn are_consistent(&self, state: &State, index: View, result: View) -> bool {
+        let places = state.slot(index.var()).word() >> -index.offset;
+        let (wanted, mut union, mut all_fit) = (state.slot(result.var()).word(), 0, true);
+        for Word { var, rotation, mask } in ones(places).map(|place| self.0[place]) {
+            let word = state.slot(var).word().rotate_left(rotation);
+            union |= word & mask;
+            all_fit &= word & mask & wanted != 0;
+            if places.is_power_of_two() {
+                return word == wanted && union == wanted && !wanted.is_power_of_two();
+            }
+        }
+        all_fit && wanted & !union == 0
+    }
 }
 
 impl Selection {
@@ -134,6 +197,9 @@ impl Filter for Selection {
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let (index, result) = (self.index, self.result);
+        if self.words.as_ref().is_some_and(|words| words.are_consistent(state, index, result)) {
+            return Ok(Progress::Stable);
+        }
         let (base, max) = state.bounds(result);
         // A narrow result is one word, and then one pass over the items does everything.
         let (is_narrow, mut unsupported) = (max - base < 64, 0);

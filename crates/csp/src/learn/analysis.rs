@@ -10,6 +10,9 @@ use crate::Limit;
 use crate::propagate::Engine;
 use crate::store::{Atom, Entry, Reason, State, Test, Why};
 
+/// The work of logging, tracing and rewarding an atom, in the units of the engine's budget.
+const ATOM_COST: u32 = 12;
+
 /// True atoms that cannot all be true.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lesson {
@@ -83,6 +86,7 @@ impl Analyser {
     /// One conflict can take long, so this too stops at a limit.
     pub(crate) fn analyse(&mut self, engine: &mut Engine) -> Result<(), Limit> {
         let outcome = self.resolve(engine);
+        engine.budget.spend(ATOM_COST * (self.involved.len() + self.marked.len()) as u32);
         self.marked.drain(..).for_each(|at| self.marks[at as usize] = Mark::Unseen);
         outcome
     }

@@ -94,6 +94,7 @@ impl Model {
             views.clear();
             views.extend(operands.map(|var| bindings.view(var).expect("checked when posted")));
             builder.consistency = consistency;
+            builder.mention(&views);
             rule.install(&views, builder)?;
         }
         Ok(())

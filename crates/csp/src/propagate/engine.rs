@@ -104,6 +104,12 @@ impl Engine {
         &self.network.rows
     }
 
+    /// Whether the filters know wide domains by their bounds alone.
+    pub(crate) fn is_arithmetic(&self) -> bool {
+        let mut wide = self.state.vars().filter(|&var| !self.state.slot(var).is_word());
+        !wide.any(|var| self.network.watches.sees_values(var))
+    }
+
     /// Has every filter run in the next propagation.
     pub(crate) fn wake_all(&mut self) {
         self.queue.fill();

@@ -5,7 +5,8 @@
 
 use std::ops::Not;
 
-use crate::store::{Atom, Side, Slot, State, Test, Var, bits_between, ones};
+use super::ladders::{WideLadders, WordLadders};
+use crate::store::{Atom, Side, Slot, State, Test, Var};
 
 /// An atom that a clause mentions. The lowest bit negates it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,6 +16,11 @@ impl Literal {
     #[inline]
     pub(crate) fn index(self) -> usize {
         self.0 as usize
+    }
+
+    #[inline]
+    pub(super) fn negated_if(self, is_negated: bool) -> Self {
+        Self(self.0 ^ u32::from(is_negated))
     }
 }
 
@@ -34,53 +40,6 @@ pub(crate) enum Truth {
     False,
 }
 
-/// The literals for one test of one variable, sorted by value.
-#[derive(Clone, Debug, Default)]
-struct Ladder {
-    rungs: Vec<(i64, Literal)>,
-    /// Which of the values below 64 have a literal.
-    low_values: u64,
-}
-
-impl Ladder {
-    /// The number of literals for values less than `value`, which is not negative.
-    #[inline]
-    fn rank(&self, value: i64) -> usize {
-        if value < 64 {
-            (self.low_values & !(u64::MAX << value)).count_ones() as usize
-        } else if let (Some(first), Some(last)) = (self.rungs.first(), self.rungs.last())
-            && last.0 - first.0 < self.rungs.len() as i64
-        {
-            // Every value in between has a literal, as is usual in a flattened model.
-            (value - first.0).clamp(0, self.rungs.len() as i64) as usize
-        } else {
-            self.rungs.partition_point(|rung| rung.0 < value)
-        }
-    }
-
-    #[inline]
-    fn get(&self, value: i64) -> Option<Literal> {
-        self.rungs.get(self.rank(value)).filter(|rung| rung.0 == value).map(|rung| rung.1)
-    }
-
-    #[inline]
-    fn between(&self, low: i64, high: i64) -> impl Iterator<Item = Literal> {
-        let from = if low <= high { self.rank(low) } else { self.rungs.len() };
-        self.rungs[from..].iter().take_while(move |rung| rung.0 <= high).map(|rung| rung.1)
-    }
-
-    fn retain(&mut self, is_kept: impl Fn(&Literal) -> bool) {
-        self.rungs.retain(|rung| is_kept(&rung.1));
-        self.low_values =
-            self.rungs.iter().fold(0, |values, rung| values | bits_between(rung.0, rung.0));
-    }
-
-    fn insert(&mut self, value: i64, literal: Literal) {
-        self.rungs.insert(self.rank(value), (value, literal));
-        self.low_values |= bits_between(value, value);
-    }
-}
-
 /// The literals of one variable.
 #[derive(Clone, Debug, Default)]
 enum Index {
@@ -90,8 +49,8 @@ enum Index {
     Boolean(Literal),
     /// Likewise, but the literal is that of the atom which this Boolean names.
     Name(Literal),
-    /// The literals `>= value` and `== value`.
-    Integer(Box<[Ladder; 2]>),
+    Word(Box<WordLadders>),
+    Wide(Box<WideLadders>),
 }
 
 /// Which literals are true, and in what order they became so.
@@ -156,18 +115,15 @@ impl Literals {
         let fresh = Literal(self.atoms.len() as u32);
         let index = &mut self.by_var[atom.var().index()];
         if let Index::Empty = index {
-            let is_boolean = state.slot(atom.var()).is_boolean();
-            *index =
-                if is_boolean { Index::Boolean(fresh) } else { Index::Integer(Box::default()) };
+            *index = match state.slot(atom.var()) {
+                slot if slot.is_boolean() => Index::Boolean(fresh),
+                slot if slot.is_word() => Index::Word(Box::default()),
+                _ => Index::Wide(Box::default()),
+            };
         }
         let literal = match index {
-            Index::Integer(ladders) => {
-                let ladder = &mut ladders[usize::from(atom.test() == Test::Is)];
-                ladder.get(atom.value).unwrap_or_else(|| {
-                    ladder.insert(atom.value, fresh);
-                    fresh
-                })
-            }
+            Index::Word(ladders) => ladders.intern(atom, fresh),
+            Index::Wide(ladders) => ladders.intern(atom, fresh),
             Index::Boolean(literal) | Index::Name(literal) => *literal,
             Index::Empty => fresh,
         };
@@ -187,7 +143,7 @@ impl Literals {
             (&mut self.by_var[name.var().index()], &mut self.names[literal.index() / 2]);
         let is_free = matches!(index, Index::Empty) && known.is_none();
         if is_free {
-            *index = Index::Name(if name.side().is_negated() { !literal } else { literal });
+            *index = Index::Name(literal.negated_if(name.side().is_negated()));
             *known = Some(if literal.0.is_multiple_of(2) { name.side() } else { -name.side() });
         }
         is_free
@@ -225,9 +181,8 @@ impl Literals {
         vars.dedup();
         for var in vars {
             match &mut self.by_var[var.index()] {
-                Index::Integer(ladders) => {
-                    ladders.iter_mut().for_each(|ladder| ladder.retain(is_kept));
-                }
+                Index::Word(ladders) => ladders.retain(is_kept),
+                Index::Wide(ladders) => ladders.retain(is_kept),
                 boolean => *boolean = Index::Empty,
             }
         }
@@ -245,33 +200,18 @@ impl Literals {
         let assignment = &mut self.assignment;
         match self.by_var.get(now.var().index()) {
             None | Some(Index::Empty) => {}
-            Some(&Index::Boolean(one)) => assignment.set(Literal(one.0 ^ (1 - now.min() as u32))),
+            Some(&Index::Boolean(one)) => assignment.set(one.negated_if(now.min() == 0)),
             Some(&Index::Name(one)) => {
-                let literal = Literal(one.0 ^ (1 - now.min() as u32));
+                let literal = one.negated_if(now.min() == 0);
                 if assignment.truth[literal.index()] != Truth::True {
                     self.named.push(literal);
                 }
             }
-            Some(Index::Integer(ladders)) => {
-                let [bounds, values] = &**ladders;
-                if now.is_fixed()
-                    && let Some(literal) = values.get(now.min())
-                {
-                    assignment.set(literal);
-                }
-                bounds.between(before.min() + 1, now.min()).for_each(|bound| assignment.set(bound));
-                bounds
-                    .between(now.max() + 1, before.max())
-                    .for_each(|bound| assignment.set(!bound));
-                if now.is_word() {
-                    for value in ones(before.word() & !now.word() & values.low_values) {
-                        assignment.set(!values.rungs[values.rank(value as i64)].1);
-                    }
-                } else if !values.rungs.is_empty() {
-                    let below = values.between(before.min(), now.min() - 1);
-                    let above = values.between(now.max() + 1, before.max());
-                    below.chain(above).for_each(|value| assignment.set(!value));
-                }
+            Some(Index::Word(ladders)) => {
+                ladders.follow(before, now, |true_now| assignment.set(true_now))
+            }
+            Some(Index::Wide(ladders)) => {
+                ladders.follow(before, now, |true_now| assignment.set(true_now))
             }
         }
     }
@@ -279,8 +219,8 @@ impl Literals {
     /// Sets the literal that a new hole in a wide domain decides.
     #[inline]
     pub(super) fn follow_hole(&mut self, var: Var, value: i64) {
-        if let Some(Index::Integer(ladders)) = self.by_var.get(var.index())
-            && let Some(literal) = ladders[1].get(value)
+        if let Some(Index::Wide(ladders)) = self.by_var.get(var.index())
+            && let Some(literal) = ladders.of_value(value)
         {
             self.assignment.set(!literal);
         }

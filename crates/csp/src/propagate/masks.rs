@@ -22,6 +22,10 @@ pub(crate) struct Fusion {
 }
 
 impl Fusion {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.cliques.len() == 0 && self.relations.is_empty()
+    }
+
     /// Fuses "these views all differ" if it can. They must be views of different variables.
     pub(crate) fn add_clique(&mut self, state: &State, views: &[View]) -> bool {
         let fused = self.reserve(state, views);

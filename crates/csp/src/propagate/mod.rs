@@ -7,6 +7,7 @@ mod budget;
 mod clauses;
 mod engine;
 mod filter;
+mod ladders;
 mod lists;
 mod literals;
 mod masks;

@@ -18,10 +18,13 @@ pub(crate) struct Rows {
     /// Booleans, each with the `==` or `!=` that it stands for.
     pub names: Vec<[Atom; 2]>,
     pub lookups: Vec<Lookup>,
+    pub clauses: Lists<Atom>,
     /// Lists of views that all differ.
     pub different: Lists<View>,
     /// The successors of each circuit, which may skip nodes.
     pub circuits: Lists<View>,
+    /// Whether every filter is that of a row.
+    pub is_whole_model: bool,
     /// About the terms that those would add.
     value_terms: usize,
     is_overgrown: bool,
@@ -62,6 +65,12 @@ impl Rows {
                 values: (0..=last).map(entry).collect(),
                 result,
             });
+        }
+    }
+
+    pub(crate) fn set_clauses(&mut self, clauses: Lists<Atom>) {
+        if self.terms.len() > 0 && self.terms.total() + clauses.total() <= MAX_TERMS {
+            self.clauses = clauses;
         }
     }
 

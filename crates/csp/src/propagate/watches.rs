@@ -78,6 +78,14 @@ impl Watches {
         Self { starts, watchers, tallies: Lists::grouped(tally_keys, tallies) }
     }
 
+    /// Whether some filter cares about the values of `var` between its bounds.
+    pub(super) fn sees_values(&self, var: Var) -> bool {
+        let starts = &self.starts[var.index()];
+        [Trigger::Domain, Trigger::Fixed]
+            .iter()
+            .any(|&on| starts[on as usize] < starts[on as usize + 1])
+    }
+
     /// Wakes the filters that care about the change from `before` to `now`.
     #[inline]
     pub(super) fn wake(&self, before: &Slot, now: &Slot, cells: &mut Cells, queue: &mut Queue) {

@@ -4,6 +4,7 @@
 //! last closed step, which stands for solutions that were listed or for work that was given away.
 //! So listing solutions needs no clause for each (Gebser et al., 2007).
 
+use super::bisection::Bisection;
 use super::interludes::Interludes;
 use super::learner::Learner;
 use super::learning::Evidence;
@@ -104,8 +105,10 @@ impl Worker {
             let takes_turns =
                 learns && self.referee.is_convinced && self.style.has_hint && !self.shares;
             if takes_turns {
-                (self.interludes, self.referee.review_at) =
-                    (Some(Box::new(Interludes::new(engine))), 0);
+                let bisection =
+                    self.objective.and_then(|_| Bisection::new(engine, self.chooser.stages()));
+                self.interludes = Some(Box::new(Interludes::new(engine, bisection)));
+                self.referee.review_at = 0;
             }
         }
         // Closed steps would stop the jumps, and are only needed to list each solution once.

@@ -19,7 +19,7 @@ pub(super) struct Learner {
     pub analyser: Analyser,
     pub memory: Memory,
     activity: Activity,
-    phases: Phases,
+    pub phases: Phases,
     /// How many steps lead up to the last closed one.
     pub floor: usize,
     attempts: Attempts,
@@ -53,7 +53,7 @@ impl Learner {
             inbox: Vec::new(),
             outbox: shares.then(Vec::new),
             evidence: Evidence::default(),
-            turns: Turns::default(),
+            turns: Turns::new(engine),
         }
     }
 

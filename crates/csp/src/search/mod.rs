@@ -3,6 +3,7 @@
 mod account;
 mod activity;
 mod attempts;
+mod bisection;
 mod branching;
 mod chooser;
 mod conflict_driven;

@@ -190,7 +190,7 @@ impl Run {
             has_hint: !settings.stages.is_empty(),
             is_guided: true,
             restarts: settings.restarts.unwrap_or(if is_active {
-                Restarts::Luby(100)
+                Restarts::Luby(50)
             } else {
                 Restarts::Never
             }),

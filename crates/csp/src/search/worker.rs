@@ -180,7 +180,10 @@ impl Worker {
             return Ok(leap);
         }
         let Some(learner) = &mut self.learner else {
-            return self.chooser.choose(engine, &mut self.cursor);
+            return match &mut self.interludes {
+                Some(turns) => turns.choose(engine, &mut self.chooser, &mut self.cursor),
+                None => self.chooser.choose(engine, &mut self.cursor),
+            };
         };
         let may_probe = self.leaps.is_some() && self.improvement != Atom::TRUE;
         let probe = self

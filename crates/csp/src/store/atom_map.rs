@@ -1,11 +1,12 @@
-//! A map from atoms, for hot paths.
+//! Maps and sets of atoms and other numbers, for hot paths.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::Atom;
 
 pub(crate) type AtomMap<V> = HashMap<Atom, V, BuildHasherDefault<AtomHasher>>;
+pub(crate) type NumberSet<K> = HashSet<K, BuildHasherDefault<AtomHasher>>;
 
 /// Atoms are not chosen by an adversary, and the standard hash would cost more than the work around it.
 #[derive(Default)]

@@ -21,7 +21,7 @@ mod view;
 mod why;
 
 pub(crate) use atom::{Atom, Side, Test, Var};
-pub(crate) use atom_map::AtomMap;
+pub(crate) use atom_map::{AtomMap, NumberSet};
 pub(crate) use bindings::Bindings;
 pub(crate) use cells::{Cell, Cells};
 pub use domain::Domain;

@@ -75,6 +75,12 @@ impl<'a> Why<'a> {
         !self.holds(view.is_not(value))
     }
 
+    /// The values that a word domain still has, all of which it had.
+    #[inline]
+    pub(crate) fn word_now(&self, var: Var) -> u64 {
+        self.state.slot(var).word()
+    }
+
     /// Of the values `base + i` for each bit `i` of `asked`, those that `view` had.
     #[inline]
     pub(crate) fn window(&self, view: View, base: i64, asked: u64) -> u64 {
@@ -139,12 +145,12 @@ impl<'a> Why<'a> {
         atoms.into_iter().for_each(|atom| self.cite(atom));
     }
 
-    /// Cites one of two atoms, of which at least one was true: none if one is given, or else the
-    /// first that was.
+    /// Cites whichever of two atoms was true first, unless that is given. At least one was true.
     #[inline]
     pub(crate) fn cite_either(&mut self, first: Atom, second: Atom) {
-        if !self.is_given(second) {
-            self.cite(if self.holds(first) { first } else { second });
+        let [a, b] = [first, second].map(|atom| self.since(atom).unwrap_or(u32::MAX));
+        if a.min(b) > 0 {
+            self.cite(if a <= b { first } else { second });
         }
     }
 

@@ -130,6 +130,21 @@ fn element_of_variables() -> Checked {
 }
 
 #[test]
+fn element_of_a_column_or_with_a_known_result() -> Checked {
+    let domains = || [[0, 1, 3].into()].into_iter().chain(same(4, 0..3));
+    for (step, start) in [(2, 1), (-2, 6)] {
+        let places = [1, 2, 3, 4, 3, 2, 4, 1];
+        check(
+            domains(),
+            Default,
+            |x| element(places.map(|place| x[place]), step * x[0] + start).eq(x[4] - 1),
+            |x| x[places[(step * x[0] + start) as usize]] == x[4] - 1,
+        )?;
+    }
+    check(domains(), Domain, |x| element(&x[1..], x[0]).eq(2), |x| at(&x[1..], x[0]) == Some(2))
+}
+
+#[test]
 fn count_of_a_value() -> Checked {
     let occurrences = |x: &[i64], value| x.iter().filter(|&&x| x == value).count() as i64;
     for items in [0, 1, 4, 7] {

@@ -57,6 +57,37 @@ fn a_few_terms() -> Checked {
 }
 
 #[test]
+fn a_few_booleans() -> Checked {
+    check_sum(&[1, -1], 0..2, 0)?;
+    check_sum(&[3, -2, 1], 0..2, 1)?;
+    (0..3).try_for_each(|bound| check_sum(&[1, 1, 1], 0..2, bound))?;
+    check(same(3, 0..2), Domain, |x| sum(x).ne(1), |x| x.iter().sum::<i64>() != 1)
+}
+
+#[test]
+fn weighted_booleans_of_which_one_is_true() -> Checked {
+    let groups: [(Comparison, i64); 4] =
+        [(COMPARISONS[0], 1), (COMPARISONS[2], 1), (COMPARISONS[0], 4), (COMPARISONS[4], 4)];
+    for ((limit, keeps), count) in groups {
+        for weights in [[2, 5, 3, 5, 4, -1], [-3, 0, 2, 0, 4, 1], [1, 0, -1, -4, -2, 2]] {
+            for (compare, holds) in [COMPARISONS[0], COMPARISONS[2], COMPARISONS[4]] {
+                let total = |x: &[i64]| weights.iter().zip(x).map(|(w, x)| w * x).sum::<i64>();
+                check(
+                    same(5, 0..2).into_iter().chain(same(1, -4..6)),
+                    Default,
+                    |x| compare(weighted_sum(weights, x), 1) & limit(sum(&x[..5]), count),
+                    |x| {
+                        holds(&total(x).into(), &1)
+                            && keeps(&x[..5].iter().sum::<i64>().into(), &count.into())
+                    },
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn long_sums() -> Checked {
     check_sum(&[1; 9], 0..2, 4)?;
     check_sum(&[7, -5, 4, 3, -3, 2, 1, 1, -1], 0..2, 4)?;

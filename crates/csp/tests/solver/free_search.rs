@@ -1,6 +1,8 @@
-//! Models that only core-guided search, excursions or elimination makes easy.
+//! Models that only core-guided search, excursions, bisection or elimination makes easy.
 
-use ferz_csp::{Expr, IntVar, Learning, Model, any, count, element, sum, table, weighted_sum, xor};
+use ferz_csp::{
+    Branching, Expr, IntVar, Learning, Model, any, count, element, sum, table, weighted_sum, xor,
+};
 
 use super::{Checked, random_numbers};
 
@@ -170,6 +172,41 @@ fn wide_tables_join_like_nested_loops() -> Checked {
             let found = super::listed(model.solver()?.learning(learning), &[a, b, c, x, y])?;
             assert_eq!(super::sorted(found), expected, "seed {seed}");
         }
+    }
+    Ok(())
+}
+
+/// Few variables with wide domains, which the plain search bisects.
+#[test]
+fn beacons_are_located_as_by_brute_force() -> Checked {
+    for seed in 0..4 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let mut readings = || (0..6).map(|_| [0; 3].map(|_| below(200) as i64)).collect::<Vec<_>>();
+        let beacons = [readings(), readings()];
+        let places: Vec<[IntVar; 2]> = beacons.iter().map(|_| model.int_array(0..200)).collect();
+        let errors = beacons.iter().zip(&places).flat_map(|(readings, &[x, y])| {
+            readings
+                .iter()
+                .map(move |&[a, b, far]| (7 * (x - a).abs() + 5 * (y - b).abs() - 9 * far).abs())
+        });
+        let error = model.define(sum(errors));
+
+        let least = |readings: &Vec<[i64; 3]>| {
+            let error_at = |cell: i64| {
+                let error = |&[a, b, far]: &[i64; 3]| {
+                    (7 * (cell / 200 - a).abs() + 5 * (cell % 200 - b).abs() - 9 * far).abs()
+                };
+                readings.iter().map(error).sum::<i64>()
+            };
+            (0..200 * 200).map(error_at).min()
+        };
+        let mut solver = model.solver()?;
+        let best = solver.hint(Branching::input_order(places.concat())).minimize(error)?;
+        assert_eq!(
+            best.map(|best| best.value(error)),
+            beacons.iter().map(least).sum(),
+            "seed {seed}"
+        );
     }
     Ok(())
 }

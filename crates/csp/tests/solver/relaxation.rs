@@ -1,6 +1,8 @@
-//! Models that only their linear relaxation or a discovered constraint makes easy.
+//! Models that only their linear relaxation makes easy.
 
-use ferz_csp::{Expr, Learning, Model, circuit, count, element, subcircuit, sum, weighted_sum};
+use ferz_csp::{
+    Expr, Learning, Model, any, circuit, count, element, subcircuit, sum, weighted_sum,
+};
 
 use super::{Checked, random_numbers};
 
@@ -73,50 +75,6 @@ fn mixed_rows_have_the_optimum_of_plain_search() -> Checked {
     Ok(())
 }
 
-#[test]
-fn separate_counts_are_bounded_together() -> Checked {
-    let mut model = Model::new();
-    let days = model.int_vars(30, 0..10);
-    (0..10).for_each(|person| model.post(count(&days, person).le(2)));
-    assert!(model.solver()?.node_limit(10).solve()?.is_none());
-    Ok(())
-}
-
-#[test]
-fn pairwise_orders_are_seen_as_one_machine() -> Checked {
-    let schedules = |durations: &[i64], horizon: i64| {
-        let mut model = Model::new();
-        let starts: Vec<_> = durations
-            .iter()
-            .zip(0..)
-            .map(|(duration, task)| model.int_var(task % 2..=horizon - duration))
-            .collect();
-        for (later, &b) in starts.iter().enumerate() {
-            for (earlier, &a) in starts[..later].iter().enumerate() {
-                model.post((a + durations[earlier]).le(b) | (b + durations[later]).le(a));
-            }
-        }
-
-        model.solver()?.node_limit(100_000).count()
-    };
-    // With no time to spare, any order will do that begins with one of the three even tasks.
-    assert_eq!(schedules(&[2, 3, 1, 4, 2], 12)?, 3 * 24);
-    assert_eq!(schedules(&(1..=20).collect::<Vec<_>>(), 209)?, 0);
-    Ok(())
-}
-
-/// Looking for machines among these pairs without a limit would take minutes.
-#[test]
-fn one_task_apart_from_very_many_is_compiled() -> Checked {
-    let mut model = Model::new();
-    let hubs = model.int_vars(3, 0..9);
-    for other in model.int_vars(20_000, 0..9) {
-        hubs.iter().for_each(|&hub| model.post((hub + 2).le(other) | (other + 2).le(hub)));
-    }
-    assert!(model.solver()?.solve()?.is_some());
-    Ok(())
-}
-
 /// For each set of cities with the first, the shortest round trip (Held and Karp, 1962).
 fn round_trips(distances: &[Vec<i64>]) -> Vec<i64> {
     let cities = distances.len();
@@ -162,6 +120,53 @@ fn tours_have_the_optimum_of_dynamic_programming() -> Checked {
         let best = model.solver()?.node_limit(100_000).minimize(cost)?;
         assert_eq!(best.map(|best| best.value(cost)), allowed.map(fined).min(), "seed {seed}");
     }
+    Ok(())
+}
+
+/// The prizes depend on the steps through Booleans, which the relaxation must tie to those steps.
+#[test]
+fn trips_within_a_budget_have_the_optimum_of_dynamic_programming() -> Checked {
+    for seed in 0..6 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let mut row =
+            |from| (0..16).map(|to| i64::from(from != to) * (1 + below(999) as i64)).collect();
+        let distances: Vec<Vec<i64>> = (0..16).map(&mut row).collect();
+        let (prizes, budget) = (row(16), 1100);
+
+        let next = model.int_vars(16, 0..16);
+        model.post(subcircuit(&next));
+        model.post(next[0].is_not(0));
+        model.post(sum(next.iter().zip(&distances).map(|(&to, row)| element(row, to))).le(budget));
+        let visited = next.iter().zip(0..).map(|(to, city)| Expr::from(to.is_not(city)));
+        let won = model.define(weighted_sum(&prizes, visited));
+
+        let trips = round_trips(&distances).into_iter().enumerate().skip(2);
+        let worth = |(set, _): (usize, i64)| {
+            (0..16).filter(|city| set >> city & 1 == 1).map(|city| prizes[city]).sum::<i64>()
+        };
+        let best = model.solver()?.node_limit(100_000).maximize(won)?;
+        let expected = trips.filter(|&(_, trip)| trip <= budget).map(worth).max();
+        assert_eq!(best.map(|best| best.value(won)), expected, "seed {seed}");
+    }
+    Ok(())
+}
+
+/// A country is at no more tables than it has guests, which clauses alone take ages to prove.
+#[test]
+fn clauses_take_part() -> Checked {
+    let (tables, mut model) = (9, Model::new());
+    let countries: Vec<_> =
+        [12, 7, 6, 5, 4, 2].iter().map(|&guests| model.int_vars(guests, 0..tables)).collect();
+    let mut presences = Vec::new();
+    for table in 0..tables {
+        model.post(count(countries.concat(), table).eq(4));
+        for guests in &countries {
+            presences.push(Expr::from(any(guests.iter().map(|guest| guest.is(table)))));
+        }
+    }
+    let variety = model.define(sum(presences));
+    let best = model.solver()?.node_limit(300_000).maximize(variety)?;
+    assert_eq!(best.map(|best| best.value(variety)), Some(9 + 7 + 6 + 5 + 4 + 2));
     Ok(())
 }
 

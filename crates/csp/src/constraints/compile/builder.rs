@@ -3,8 +3,9 @@
 use super::counts::Counts;
 use crate::Consistency;
 use crate::constraints::disjunctive::Precedences;
+use crate::constraints::linear::{Choices, Held};
 use crate::propagate::{Clauses, Engine, Filter, Fusion, Lists, Rows};
-use crate::store::{Atom, Conflict, Domain, Outcome, Reason, State, View};
+use crate::store::{Atom, Conflict, Domain, Outcome, Reason, State, Var, View};
 
 type PendingFilter = Box<dyn FnOnce(&State) -> Box<dyn Filter>>;
 
@@ -14,10 +15,16 @@ pub(crate) struct Builder {
     pub rows: Rows,
     pub(in crate::constraints) precedences: Precedences,
     pub(in crate::constraints) counts: Counts,
+    pub(in crate::constraints) choices: Choices,
+    pub(in crate::constraints) held: Held,
+    /// For each of the model's variables, how many constraints relate it to another, up to 255.
+    mentions: Vec<u8>,
     /// The long lists of atoms of which an odd number are true.
     pub(in crate::constraints) parities: Vec<Vec<Atom>>,
     /// The level asked of the constraint that is being installed.
     pub consistency: Consistency,
+    /// How many filters are those of unconditional sums.
+    pub(in crate::constraints) row_filters: usize,
     filters: Vec<Box<dyn Filter>>,
     pending: Vec<PendingFilter>,
     clauses: Lists<Atom>,
@@ -28,18 +35,42 @@ pub(crate) struct Builder {
 impl Builder {
     pub(crate) fn new(state: State) -> Self {
         Self {
+            mentions: vec![0; state.var_count()],
             state,
             fusion: Fusion::default(),
             rows: Rows::default(),
             precedences: Precedences::default(),
             counts: Counts::default(),
+            choices: Choices::default(),
+            held: Held::default(),
             parities: Vec::new(),
             consistency: Consistency::Default,
+            row_filters: 0,
             filters: Vec::new(),
             pending: Vec::new(),
             clauses: Lists::default(),
             store: Clauses::default(),
         }
+    }
+
+    /// Notes the operands of one of the model's constraints.
+    pub(crate) fn mention(&mut self, operands: &[View]) {
+        let mut vars = operands.iter().map(|view| view.var()).filter(|&var| var != Var::ZERO);
+        let all = vars.clone();
+        if vars.next().is_some_and(|first| vars.any(|var| var != first)) {
+            all.for_each(|var| {
+                self.mentions[var.index()] = self.mentions[var.index()].saturating_add(1)
+            });
+        }
+    }
+
+    /// Whether the model has made `var`, and not a constraint.
+    pub(super) fn is_declared(&self, var: Var) -> bool {
+        var.index() < self.mentions.len()
+    }
+
+    pub(in crate::constraints) fn is_mentioned_once(&self, var: Var) -> bool {
+        self.mentions.get(var.index()) == Some(&1)
     }
 
     /// Adds a variable that the constraint's own variables must determine, or solutions would be
@@ -55,6 +86,10 @@ impl Builder {
 
     pub(crate) fn boxed_filter(&mut self, filter: Box<dyn Filter>) {
         self.filters.push(filter);
+    }
+
+    pub(in crate::constraints) fn filter_count(&self) -> usize {
+        self.filters.len() + self.pending.len()
     }
 
     pub(crate) fn enforce(&mut self, atom: Atom) -> Outcome {
@@ -114,12 +149,10 @@ impl Builder {
     /// Adds the variables, filters and clauses that `build` makes to a compiled engine.
     pub(crate) fn extend(engine: &mut Engine, build: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let mut builder = Self::new(std::mem::take(&mut engine.state));
-        let built = build(&mut builder);
+        let built = build(&mut builder).and_then(|()| builder.install_held_sums());
         let Self { state, filters, clauses, .. } = builder;
         engine.state = state;
-        let added = built.and_then(|()| {
-            clauses.iter().try_for_each(|clause| engine.clauses.add(&mut engine.state, clause))
-        });
+        let added = built.and_then(|()| engine.clauses.add(&mut engine.state, clauses.iter()));
         engine.extend(filters);
         added
     }
@@ -133,7 +166,11 @@ impl Builder {
         let pairs =
             self.precedences.pairs(binary.map(|pair| pair.map(|atom| self.state.canonical(atom))));
         self.discover_disjunctives(pairs)?;
-        self.clauses.iter().try_for_each(|clause| self.store.add(&mut self.state, clause))?;
+        self.install_held_sums()?;
+        self.store.add(&mut self.state, self.clauses.iter())?;
+        self.rows.is_whole_model =
+            self.row_filters == self.filter_count() && self.fusion.is_empty();
+        self.rows.set_clauses(self.clauses);
         let masks = self.fusion.finish(&mut self.state);
         self.filters.extend(self.pending.into_iter().map(|make| make(&self.state)));
         Ok(Engine::new(self.state, self.filters, masks, self.store, self.rows))

@@ -1,11 +1,11 @@
 //! The counts of different values among the same items add up to no more than the items. No single
 //! count can see that.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::Builder;
 use crate::constraints::Sense;
-use crate::store::{Atom, Outcome, View};
+use crate::store::{Atom, Outcome, Test, Var, View};
 
 /// For each list of items, the values that are counted in it, with their counts.
 #[derive(Default)]
@@ -37,8 +37,38 @@ impl Builder {
         )
     }
 
+    /// Notes the counts that the model spells out, as sums of Booleans that name one value.
+    fn discover_counts(&mut self) {
+        let names = self.rows.names.iter().filter(|[name, meaning]| {
+            self.is_declared(name.var())
+                && name.side().is_negated() == (meaning.test() == Test::IsNot)
+        });
+        let meanings: HashMap<Var, Atom> =
+            names.map(|&[name, meaning]| (name.var(), meaning)).collect();
+        let equations =
+            self.rows.terms.iter().zip(&self.rows.bounds).filter(|(_, [low, high])| low == high);
+        for (terms, &[sum, _]) in equations.filter(|_| !meanings.is_empty()) {
+            let (named, others): (Vec<_>, Vec<_>) =
+                terms.iter().partition(|term| meanings.contains_key(&term.0));
+            let Some(&(first, sign @ (1 | -1))) = named.first() else { continue };
+            let count = match others[..] {
+                [] => View::constant(sign * sum),
+                [(var, weight)] if weight == -sign => View::from(var) + sign * sum,
+                _ => continue,
+            };
+            let value = meanings[&first].value;
+            if named.iter().all(|(name, weight)| *weight == sign && meanings[name].value == value) {
+                let mut items: Vec<View> =
+                    named.iter().map(|term| meanings[&term.0].var().into()).collect();
+                items.sort_unstable();
+                self.counts.add(&items, value, count);
+            }
+        }
+    }
+
     /// Bounds the separate counts over each list of items together.
     pub(super) fn bound_all_counts(&mut self) -> Outcome {
+        self.discover_counts();
         for (items, mut counted) in std::mem::take(&mut self.counts).0 {
             counted.sort_unstable();
             counted.dedup_by_key(|entry| entry.0);

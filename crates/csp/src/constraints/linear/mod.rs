@@ -3,6 +3,8 @@
 //! Compiling merges repeated variables, folds fixed ones, divides by the common factor, and then
 //! picks the cheapest filter that fits what is left.
 
+mod boolean;
+mod choices;
 mod equal;
 mod holes;
 mod long;
@@ -11,13 +13,15 @@ mod presolve;
 mod short;
 mod term;
 mod ternary;
+mod tiers;
 mod wide;
 
 use smallvec::SmallVec;
 
 use super::{Builder, Claim, Presolve, Rule};
-use crate::store::{Atom, IntVar, Outcome, Side, State, View, div_floor};
+use crate::store::{Atom, IntVar, Outcome, Side, State, Var, View, div_floor};
 use crate::{Consistency, Relation};
+pub(super) use choices::Choices;
 use not_equal::NotEqual;
 use term::{Always, Term};
 
@@ -142,6 +146,27 @@ impl Rule for Linear {
     }
 }
 
+/// An undecided comparison that fits `i64` with room to spare. Its variables all differ.
+struct Sum {
+    guard: Atom,
+    terms: SmallVec<[Term; 4]>,
+    sense: Sense,
+    bound: i64,
+    /// The greatest value of the terms.
+    most: i64,
+}
+
+/// The sums whose form depends on the rest of the model.
+#[derive(Default)]
+pub(super) struct Held(Vec<Sum>);
+
+impl Sum {
+    /// Whether the linear relaxation has it.
+    fn is_row(&self) -> bool {
+        self.guard == Atom::TRUE && self.sense != Sense::NotEqual && self.terms.len() > 1
+    }
+}
+
 impl Builder {
     /// If `guard` is true, the sum of the weighted views compares with `bound` as `sense` says.
     pub(crate) fn linear(
@@ -149,10 +174,64 @@ impl Builder {
         guard: Atom,
         terms: impl IntoIterator<Item = (i64, View)>,
         sense: Sense,
-        mut bound: i128,
+        bound: i128,
     ) -> Outcome {
+        let Some(sum) = self.reduce(guard, terms, sense, bound)? else { return Ok(()) };
+        if sum.is_row() {
+            let views = sum.terms.iter().map(|term| term.view());
+            self.rows.add(&self.state, views, sense == Sense::Equal, sum.bound);
+            self.choices.note(&self.state, &sum);
+        }
+        if sum.weighs_booleans(&self.state) || sum.total(&self.state).is_some() {
+            self.held.0.push(sum);
+            return Ok(());
+        }
+        self.install_sum(&sum)
+    }
+
+    /// Installs the sums that were held back, each in the best form that the whole model allows.
+    pub(super) fn install_held_sums(&mut self) -> Outcome {
+        let Held(sums) = std::mem::take(&mut self.held);
+        if sums.is_empty() {
+            return Ok(());
+        }
+        let homes = std::mem::take(&mut self.choices).into_homes();
+        for sum in sums {
+            let mut views = self.merge_choices(&sum, &homes)?;
+            let total = sum.total(&self.state).filter(|total| self.is_mentioned_once(total.var()));
+            if let Some(place) = views.iter().position(|&view| Some(view) == total) {
+                views.remove(place);
+                views = self.add_tiers(views)?;
+                views.extend(total);
+            }
+            self.install_unlisted(sum.guard, views, sum.sense, sum.bound)?;
+        }
+        Ok(())
+    }
+
+    /// Installs a sum that follows from one of the model's, so that the relaxation has no use for it.
+    fn install_unlisted(
+        &mut self,
+        guard: Atom,
+        views: Vec<View>,
+        sense: Sense,
+        bound: i64,
+    ) -> Outcome {
+        let sum =
+            self.reduce(guard, views.into_iter().map(|view| (1, view)), sense, bound.into())?;
+        sum.map_or(Ok(()), |sum| self.install_sum(&sum))
+    }
+
+    /// Simplifies a comparison. One that is decided or too large is dealt with here.
+    fn reduce(
+        &mut self,
+        guard: Atom,
+        terms: impl IntoIterator<Item = (i64, View)>,
+        sense: Sense,
+        mut bound: i128,
+    ) -> Outcome<Option<Sum>> {
         let guard = match self.state.truth(guard) {
-            Some(false) => return Ok(()),
+            Some(false) => return Ok(None),
             Some(true) => Atom::TRUE,
             None => self.state.canonical(guard),
         };
@@ -165,9 +244,9 @@ impl Builder {
             }
         }
         if let Some(truth) = simplify(&mut by_var, sense, &mut bound) {
-            return if truth { Ok(()) } else { self.enforce(!guard) };
+            return if truth { Ok(None) } else { self.enforce(!guard).map(|()| None) };
         }
-        let to_side = |&(var, weight): &(crate::store::Var, i128)| {
+        let to_side = |&(var, weight): &(Var, i128)| {
             (if weight < 0 { -var.side() } else { var.side() }, weight.abs())
         };
         let terms: Terms<Side> = by_var.iter().map(to_side).collect();
@@ -176,46 +255,40 @@ impl Builder {
         };
         let (least, most) = (total(State::lower), total(State::upper));
         match sense {
-            Sense::AtMost if most <= bound => Ok(()),
-            Sense::NotEqual if bound < least || most < bound => Ok(()),
-            Sense::AtMost | Sense::Equal if bound < least || most < bound => self.enforce(!guard),
+            Sense::AtMost if most <= bound => {}
+            Sense::NotEqual if bound < least || most < bound => {}
+            Sense::AtMost | Sense::Equal if bound < least || most < bound => {
+                self.enforce(!guard)?
+            }
             // The reach counts from zero, where every variable started.
-            _ if terms
-                .iter()
-                .map(|&(side, weight)| weight * i128::from(self.state.slot(side.var()).max()))
-                .sum::<i128>()
-                > 1 << 61 =>
-            {
-                self.filter(wide::Wide::new(guard, terms.to_vec(), sense, bound))
+            _ if total(|state, side| state.slot(side.var()).max()) > 1 << 61 => {
+                self.filter(wide::Wide::new(guard, terms.to_vec(), sense, bound))?;
             }
             _ => {
-                let terms: SmallVec<[Term; 4]> = terms
-                    .iter()
-                    .map(|&(side, weight)| Term { side, weight: weight as i64 })
-                    .collect();
-                self.narrow_linear(guard, &terms, sense, bound as i64, most as i64)
+                let narrow = |&(side, weight): &(Side, i128)| Term { side, weight: weight as i64 };
+                let terms = terms.iter().map(narrow).collect();
+                return Ok(Some(Sum {
+                    guard,
+                    terms,
+                    sense,
+                    bound: bound as i64,
+                    most: most as i64,
+                }));
             }
         }
+        Ok(None)
     }
 
-    /// Installs a sum that fits `i64` with room to spare, and whose greatest value is `most`.
-    fn narrow_linear(
-        &mut self,
-        guard: Atom,
-        terms: &[Term],
-        sense: Sense,
-        bound: i64,
-        most: i64,
-    ) -> Outcome {
-        let is_certain = guard == Atom::TRUE;
-        if is_certain && sense != Sense::NotEqual && terms.len() > 1 {
-            self.rows.add(
-                &self.state,
-                terms.iter().map(|term| term.view()),
-                sense == Sense::Equal,
-                bound,
-            );
-        }
+    fn install_sum(&mut self, sum: &Sum) -> Outcome {
+        let before = self.filter_count();
+        self.install_cheapest(sum)?;
+        self.row_filters += if sum.is_row() { self.filter_count() - before } else { 0 };
+        Ok(())
+    }
+
+    fn install_cheapest(&mut self, sum: &Sum) -> Outcome {
+        let Sum { guard, sense, bound, most, .. } = *sum;
+        let (terms, is_certain) = (&sum.terms[..], guard == Atom::TRUE);
         match (sense, terms) {
             (Sense::AtMost, &[only]) => self.clause([!guard, only.view().at_most(bound)]),
             (Sense::Equal, &[only]) => self.clause([!guard, only.view().is(bound)]),
@@ -233,6 +306,7 @@ impl Builder {
             {
                 Ok(())
             }
+            _ if !sum.is_row() && sum.is_of_few_booleans(&self.state) => self.spell_out(sum),
             (Sense::NotEqual, &[a, b]) if is_certain => {
                 self.filter(NotEqual { guard: Always, terms: [a, b], bound })
             }

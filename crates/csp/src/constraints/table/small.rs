@@ -3,35 +3,52 @@
 
 use std::sync::Arc;
 
-use super::column::{self, Column};
+use smallvec::SmallVec;
+
+use super::column::Column;
 use crate::constraints::Builder;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Cell, Outcome, State, Var, Why, bits_between, ones};
+use crate::store::{Atom, Cell, Outcome, State, Var, View, Why, bits_between, ones};
 
 pub(super) const MAX_ROWS: usize = 512;
 
 pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
     match columns[0].ranks.len().div_ceil(64) {
-        1 => Small::<1>::install(builder, columns),
-        2 => Small::<2>::install(builder, columns),
-        3..=4 => Small::<4>::install(builder, columns),
-        5..=6 => Small::<6>::install(builder, columns),
-        _ => Small::<8>::install(builder, columns),
+        1 => Small::<1>::install(builder, &columns),
+        2 => Small::<2>::install(builder, &columns),
+        3..=4 => Small::<4>::install(builder, &columns),
+        5..=6 => Small::<6>::install(builder, &columns),
+        _ => Small::<8>::install(builder, &columns),
     }
 }
 
 #[derive(Clone)]
 struct Small<const WORDS: usize> {
-    columns: Arc<[Column]>,
+    rows: usize,
     /// Each column's variable, and where its value 0 is in `supports`.
     vars: Box<[(Var, u32)]>,
+    /// The values that each column has in some row.
+    values: Box<[u64]>,
     supports: Arc<[[u64; WORDS]]>,
     /// The rows that are still possible, and then each column's values at the last run.
     cells: Cell,
 }
 
+/// A value that a column has lost.
+struct Loss<'a, const WORDS: usize> {
+    since: u32,
+    atom: Atom,
+    rows: &'a [u64; WORDS],
+    /// The rows that the earlier losses had left.
+    left: [u64; WORDS],
+}
+
+fn all_rows<const WORDS: usize>(count: usize) -> [u64; WORDS] {
+    std::array::from_fn(|word| bits_between(0, count as i64 - word as i64 * 64 - 1))
+}
+
 impl<const WORDS: usize> Small<WORDS> {
-    fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
+    fn install(builder: &mut Builder, columns: &[Column]) -> Outcome {
         let (mut vars, mut supports) = (Vec::new(), Vec::new());
         for column in columns.iter() {
             let first = supports.len();
@@ -43,13 +60,12 @@ impl<const WORDS: usize> Small<WORDS> {
                     1 << (row % 64);
             }
         }
-        let rows = (0..WORDS as i64)
-            .map(|word| bits_between(0, columns[0].ranks.len() as i64 - word * 64 - 1));
-        let values = columns
-            .iter()
-            .map(|column| column.values.iter().fold(0, |bits, value| bits | 1 << value));
-        let cells = builder.state.cells.add(rows.chain(values).map(|bits: u64| bits as i64));
-        builder.filter(Self { columns, vars: vars.into(), supports: supports.into(), cells })
+        let word = |column: &Column| column.values.iter().fold(0, |bits, value| bits | 1 << value);
+        let values: Box<[u64]> = columns.iter().map(word).collect();
+        let rows = columns[0].ranks.len();
+        let words = all_rows::<WORDS>(rows).into_iter().chain(values.iter().copied());
+        let cells = builder.state.cells.add(words.map(|bits| bits as i64));
+        builder.filter(Self { rows, vars: vars.into(), values, supports: supports.into(), cells })
     }
 }
 
@@ -101,8 +117,45 @@ impl<const WORDS: usize> Filter for Small<WORDS> {
         Ok(if open <= 1 { Progress::Entailed } else { Progress::Stable })
     }
 
+    /// Cites lost values, as early as can be, until all rows that were needed have one. None of them
+    /// can be left out.
     fn explain(&mut self, pruned: usize, atom: Atom, why: &mut Why) {
-        let words = self.columns[0].ranks.len().div_ceil(64);
-        column::explain(&self.columns, &mut [0; WORDS][..words], pruned, atom, why);
+        let without = |rows: [u64; WORDS], others: &[u64; WORDS]| -> [u64; WORDS] {
+            std::array::from_fn(|word| rows[word] & !others[word])
+        };
+        let mut needed = match self.vars.get(pruned) {
+            Some(&(var, first)) => {
+                self.supports[first as usize + View::from(var).removed_by(atom) as usize]
+            }
+            None => all_rows(self.rows),
+        };
+        let mut losses = SmallVec::<[Loss<WORDS>; 16]>::new();
+        for (at, &(var, first)) in self.vars.iter().enumerate().filter(|column| column.0 != pruned)
+        {
+            for value in ones(self.values[at] & !why.word_now(var)) {
+                let (rows, atom) =
+                    (&self.supports[first as usize + value], var.is_not(value as i64));
+                if without(needed, rows) != needed {
+                    losses.extend(why.since(atom).map(|since| Loss {
+                        since,
+                        atom,
+                        rows,
+                        left: needed,
+                    }));
+                }
+            }
+        }
+        losses.sort_unstable_by_key(|loss| loss.since);
+        let mut left = needed;
+        for loss in &mut losses {
+            loss.left = left;
+            left = without(left, loss.rows);
+        }
+        for loss in losses.iter().rev() {
+            if (0..WORDS).any(|word| needed[word] & loss.left[word] & loss.rows[word] != 0) {
+                why.cite(loss.atom);
+                needed = without(needed, loss.rows);
+            }
+        }
     }
 }

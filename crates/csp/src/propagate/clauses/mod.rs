@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Budget;
 use super::literals::{Literal, Literals, Truth};
-use crate::store::{Atom, Conflict, Outcome, Reason, State};
+use crate::store::{Atom, Conflict, NumberSet, Outcome, Reason, State};
 use learned::Boundary;
 pub(crate) use learned::Learned;
 
@@ -44,11 +44,23 @@ impl Clauses {
         is_shared
     }
 
-    /// Adds a clause of the model.
-    pub(crate) fn add(&mut self, state: &mut State, atoms: &[Atom]) -> Outcome {
-        if let Some(literals) = self.simplify(state, atoms)? {
-            let clause = if literals.len() == 2 { BINARY } else { self.store(&literals) };
-            self.watch(&literals, clause);
+    /// Adds clauses of the model. A loop over triples often states one several times.
+    pub(crate) fn add<'a>(
+        &mut self,
+        state: &mut State,
+        clauses: impl Iterator<Item = &'a [Atom]>,
+    ) -> Outcome {
+        let mut triples = NumberSet::default();
+        for atoms in clauses {
+            let Some(literals) = self.simplify(state, atoms)? else { continue };
+            match literals[..] {
+                [_, _] => self.watch(&literals, BINARY),
+                [a, b, c] if !triples.insert((a.0, b.0, c.0)) => {}
+                _ => {
+                    let clause = self.store(&literals);
+                    self.watch(&literals, clause);
+                }
+            }
         }
         Ok(())
     }

@@ -163,6 +163,11 @@ impl Chooser {
         vars
     }
 
+    /// The variables of each phase.
+    pub(super) fn stages(&self) -> impl Iterator<Item = &[View]> {
+        self.phases.iter().map(Phase::views)
+    }
+
     pub(super) fn random(&self) -> Random {
         self.scores.random.clone()
     }

@@ -85,7 +85,7 @@ impl Cores {
         self.pace.note(search.spent(), bound.max(engine.state.lower(objective.side)) as f64);
         // Where it cannot finish, the gap soon stops shrinking.
         let goal = (ceiling + 1) as f64;
-        let gain = self.pace.total_gain(goal).max(2.0 * self.pace.gain(goal));
+        let gain = (0.7 * self.pace.total_gain(goal)).max(2.0 * self.pace.gain(goal));
         let is_young = search.spent() < FIRST_PASSES * engine.size() as u64;
         self.share =
             gain.powi(3).clamp(if is_young { FIRST_SHARE } else { LEAST_SHARE }, GREATEST_SHARE);

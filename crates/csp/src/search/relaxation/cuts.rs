@@ -41,16 +41,18 @@ struct Term {
 }
 
 impl Relaxation {
-    /// After a solve: adds a round of cuts, and returns whether there were any. They rest on the
-    /// current bounds, so the engine must be at the root.
-    pub(super) fn tighten(&mut self, engine: &mut Engine) -> bool {
-        if !self.is_solved || self.room == 0 {
+    /// After a solve: adds a round of cuts, and returns whether there were any. Rounding is tried
+    /// if no tour is broken, and only so many times. Cuts rest on the current bounds, so the engine
+    /// must be at the root.
+    pub(super) fn tighten(&mut self, engine: &mut Engine, roundings: &mut u32) -> bool {
+        if !self.is_solved() || self.room == 0 {
             return false;
         }
         engine.budget.spend(self.tours.iter().map(Tour::cost).sum());
         let mut cuts: Vec<_> =
             self.tours.iter().flat_map(|tour| tour.cuts(&self.simplex.values)).collect();
-        if cuts.is_empty() {
+        if cuts.is_empty() && *roundings > 0 {
+            *roundings -= 1;
             cuts = self.rounded_cuts(engine);
         }
         cuts.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -41,8 +41,8 @@ pub(super) struct Relaxation {
     tours: Vec<Tour>,
     simplex: Simplex,
     proof: Proof,
-    /// Whether the simplex method's values are a solution of the relaxation.
-    is_solved: bool,
+    /// Of the last solve.
+    ending: Ending,
     /// How many more cuts it may add.
     room: usize,
 }
@@ -76,7 +76,7 @@ impl Relaxation {
             system,
             simplex,
             proof: Proof::default(),
-            is_solved: false,
+            ending: Ending::Unfinished,
             room: MAX_CUTS,
         })
     }
@@ -88,7 +88,7 @@ impl Relaxation {
             *bounds = column.bounds(state).map(|bound| bound as f64);
         }
         let ending = self.simplex.solve(ALLOWANCE);
-        self.is_solved = ending == Ending::Optimal;
+        self.ending = ending;
         let exact_work = self.proof.combine(state, &self.system, &self.simplex.multipliers);
         let work = (self.simplex.work - before) / WORK_PER_UNIT
             + (exact_work + self.system.columns.len()) as u64;
@@ -101,18 +101,23 @@ impl Relaxation {
         outcome
     }
 
+    /// Whether the simplex method's values are a solution of the relaxation.
+    fn is_solved(&self) -> bool {
+        self.ending == Ending::Optimal
+    }
+
     /// The value that the relaxation gives `column`, if it has been solved and has that column.
     fn value(&self, column: Column) -> Option<f64> {
         self.system
             .find(column)
-            .filter(|_| self.is_solved)
+            .filter(|_| self.is_solved())
             .map(|number| self.simplex.values[number])
     }
 
     /// Rounds up the value that is nearest to the next integer, of those that are not whole.
     pub(super) fn round(&self, state: &State, objective: Option<View>) -> Option<Atom> {
         let values =
-            self.system.columns.iter().zip(&self.simplex.values).filter(|_| self.is_solved);
+            self.system.columns.iter().zip(&self.simplex.values).filter(|_| self.is_solved());
         let inner = values.filter(|(_, value)| (0.001..0.999).contains(&value.fract()));
         let fractions = inner.filter_map(|(column, value)| {
             let up = column.at_least(value.ceil() as i64);

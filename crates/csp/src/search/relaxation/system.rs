@@ -6,7 +6,7 @@ use super::column::Column;
 use super::sum::Sum;
 use super::values::Names;
 use crate::propagate::{Lists, Rows};
-use crate::store::{State, Var};
+use crate::store::{Atom, State, Var};
 
 /// The greatest weight, and the greatest size of a sum, that floating point keeps.
 const MAX_WEIGHT: i128 = 1 << 31;
@@ -35,8 +35,34 @@ impl System {
                 .collect();
             system.push_row(numbered, bounds);
         }
+        system.add_clauses(rows, state);
         system.add_values(rows, state);
         system
+    }
+
+    /// Adds the clauses over Booleans that restrain one of the sums.
+    fn add_clauses(&mut self, rows: &Rows, state: &State) {
+        let summed = self.columns.len();
+        for clause in rows.clauses.iter() {
+            let open = clause.iter().filter(|&&atom| !state.holds(!atom));
+            let is_open = |atom: &Atom| state.slot(atom.var()).is_boolean() && !state.holds(*atom);
+            let is_summed = |atom: &Atom| {
+                self.find(Column::of(atom.var())).is_some_and(|number| number < summed)
+            };
+            if open.clone().all(is_open) && open.clone().any(is_summed) {
+                let mut shortfall = Sum::constant(1);
+                for &atom in open {
+                    shortfall.add(-1, &self.boolean(state.canonical(atom)));
+                }
+                self.push(state, shortfall, false);
+            }
+        }
+    }
+
+    /// What is 1 if `atom`, a bound of a Boolean, is true, and otherwise 0.
+    pub(super) fn boolean(&mut self, atom: Atom) -> Sum {
+        let weights = [(self.number(Column::of(atom.var())), atom.side().orient(1).into())];
+        Sum { weights: weights.into(), constant: atom.side().is_negated().into() }
     }
 
     pub(super) fn find(&self, column: Column) -> Option<usize> {
@@ -46,7 +72,6 @@ impl System {
     pub(super) fn number(&mut self, column: Column) -> u32 {
         *self.numbers.entry(column).or_insert_with(|| {
             self.columns.push(column);
-
             self.columns.len() as u32 - 1
         })
     }

@@ -1,6 +1,6 @@
 //! Which attempts of a search use the relaxation.
 
-use super::Relaxation;
+use super::{Ending, Relaxation};
 use crate::propagate::{Engine, Halt};
 use crate::search::account::Account;
 use crate::store::View;
@@ -13,8 +13,14 @@ const FIRST_SHARE: f64 = 0.5;
 const LEAST_SHARE: f64 = 0.04;
 const GREATEST_SHARE: f64 = 2.0;
 
-/// The rounds of cuts at each visit to the root.
-const ROUNDS: u32 = 6;
+/// Or at most, where the relaxation lacks nothing but integrality.
+const WHOLE_MODEL_SHARE: f64 = 6.0;
+
+/// Fewer conflicts do not show what it is worth.
+const FEW_CONFLICTS: f64 = 10.0;
+
+/// The rounds of rounded cuts at each visit to the root.
+const ROUNDINGS: u32 = 6;
 
 /// The work that one of its attempts may take besides what it has earned: some 30 ms, or this share
 /// of all the work so far.
@@ -25,6 +31,8 @@ const OVERDRAFT_SHARE: f64 = 0.25;
 pub(in crate::search) struct Turns {
     /// Made when it is first due. It stays `None` if the model has none.
     relaxation: Option<Option<Box<Relaxation>>>,
+    /// Whether the model has only sums and clauses.
+    is_whole_model: bool,
     is_on: bool,
     account: Account,
     /// Of the recent conflicts in its attempts, all, and those that it found.
@@ -34,6 +42,10 @@ pub(in crate::search) struct Turns {
 }
 
 impl Turns {
+    pub(in crate::search) fn new(engine: &Engine) -> Self {
+        Self { is_whole_model: engine.rows().is_whole_model, ..Self::default() }
+    }
+
     /// The relaxation, if this attempt uses it.
     pub(in crate::search) fn current(&mut self, engine: &Engine) -> Option<&mut Relaxation> {
         if self.is_on && self.account.is_overdrawn(engine, OVERDRAFT, OVERDRAFT_SHARE) {
@@ -48,26 +60,26 @@ impl Turns {
 
     /// Prunes by the relaxation, if this attempt uses it.
     pub(in crate::search) fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
-        let Some(relaxation) = self.current(engine) else { return Ok(()) };
-        engine.blame_nobody();
-        let mut rounds = if engine.state.is_logging() { 0 } else { ROUNDS };
-        let outcome = loop {
-            let outcome = relaxation
-                .prune(engine)
-                .map_err(|_| Halt::Conflict)
-                .and_then(|()| engine.propagate());
-            if outcome.is_err() || rounds == 0 || !relaxation.tighten(engine) {
-                break outcome;
+        let mut roundings = ROUNDINGS;
+        while let Some(relaxation) = self.current(engine) {
+            engine.blame_nobody();
+            let pruned = relaxation.prune(engine).map_err(|_| Halt::Conflict);
+            if let Err(halt) = pruned.and_then(|()| engine.propagate()) {
+                self.own_conflicts += f64::from(halt == Halt::Conflict);
+                return Err(halt);
             }
-            rounds -= 1;
-        };
-        self.own_conflicts += f64::from(outcome == Err(Halt::Conflict));
-        outcome
+            let goes_on = relaxation.ending == Ending::Unfinished
+                || (!engine.state.is_logging() && relaxation.tighten(engine, &mut roundings));
+            if !goes_on {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Whether this attempt rounds the relaxation's values, rather than follow the conflicts.
     pub(in crate::search) fn dives(&self) -> bool {
-        self.attempts % 4 < 2
+        self.attempts % 4 < 2 + u64::from(self.is_whole_model) || self.conflicts < FEW_CONFLICTS
     }
 
     /// Decides whether the attempt that begins now uses the relaxation.
@@ -110,9 +122,14 @@ impl Turns {
 
     /// A relaxation that finds most conflicts is what the model needs.
     fn share(&self) -> f64 {
-        if self.conflicts < 10.0 {
-            return FIRST_SHARE / (1 + self.attempts) as f64 + LEAST_SHARE;
+        let (first, greatest) = if self.is_whole_model {
+            (GREATEST_SHARE, WHOLE_MODEL_SHARE)
+        } else {
+            (FIRST_SHARE / (1 + self.attempts) as f64 + LEAST_SHARE, GREATEST_SHARE)
+        };
+        if self.conflicts < FEW_CONFLICTS {
+            return first;
         }
-        (GREATEST_SHARE * (self.own_conflicts / self.conflicts).powi(3)).max(LEAST_SHARE)
+        (greatest * (self.own_conflicts / self.conflicts).powi(3)).max(LEAST_SHARE)
     }
 }

@@ -1,7 +1,7 @@
 //! A column for each value that matters by itself, as an index or through a Boolean. Lookups,
 //! `all_different` and circuits are linear in those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::column::Column;
 use super::sum::Sum;
@@ -15,26 +15,32 @@ pub(super) type Names = BTreeMap<i64, Atom>;
 impl System {
     pub(super) fn add_values(&mut self, rows: &Rows, state: &State) {
         let is_summed = |var: Var| self.find(Column::of(var)).is_some();
-        let mut encoded = BTreeMap::<Var, Names>::new();
+        let (mut named, mut synonyms) = (BTreeMap::<Var, Names>::new(), Vec::new());
         for &[name, meaning] in rows.names.iter().filter(|pair| is_summed(pair[0].var())) {
             let name = if meaning.test() == Test::Is { name } else { !name };
-            encoded.entry(meaning.var()).or_default().insert(meaning.value, name);
+            let earlier = named.entry(meaning.var()).or_default().insert(meaning.value, name);
+            synonyms.extend(earlier.map(|earlier| [earlier, name]));
         }
         let lookups: Vec<_> =
             rows.lookups.iter().filter(|lookup| is_summed(lookup.result.var())).collect();
-        encoded.retain(|&var, names| names.len() > 1 && state.slot(var).size() <= Rows::MAX_VALUES);
-        for lookup in &lookups {
-            encoded.entry(lookup.index).or_default();
-        }
+        let has_columns =
+            |var: &Var| named[var].len() > 1 && state.slot(*var).size() <= Rows::MAX_VALUES;
+        let mut vars: BTreeSet<Var> = named.keys().copied().filter(has_columns).collect();
+        vars.extend(lookups.iter().map(|lookup| lookup.index));
         for successors in rows.circuits.iter() {
-            if successors.iter().any(|next| encoded.contains_key(&next.var())) {
-                for next in successors {
-                    encoded.entry(next.var()).or_default();
-                }
+            if successors.iter().any(|next| vars.contains(&next.var())) {
+                vars.extend(successors.iter().map(|next| next.var()));
             }
         }
+        let with_names = |var| (var, named.remove(&var).unwrap_or_default());
+        let encoded: BTreeMap<Var, Names> = vars.into_iter().map(with_names).collect();
         let tied: Vec<Var> = encoded.keys().copied().filter(|&var| is_summed(var)).collect();
 
+        for [one, other] in synonyms {
+            let mut difference = self.boolean(one);
+            difference.add(-1, &self.boolean(other));
+            self.push(state, difference, true);
+        }
         let values = |var: Var| state.values(var.into());
         for (&var, names) in &encoded {
             for value in values(var).filter(|value| !names.contains_key(value)) {

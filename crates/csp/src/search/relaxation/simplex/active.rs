@@ -28,7 +28,7 @@ impl Simplex {
         violated.sort_by(|a, b| b.0.total_cmp(&a.0));
         violated.truncate(BATCH.min(MAX_ACTIVE - self.active.len()));
         violated.iter().for_each(|&(_, row, sum)| self.add_row(row, sum));
-        violated.is_empty().then_some(Ending::Unfinished)
+        violated.is_empty().then_some(Ending::Crowded)
     }
 
     fn add_row(&mut self, row: usize, sum: f64) {

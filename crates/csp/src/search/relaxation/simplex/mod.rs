@@ -6,6 +6,7 @@
 
 mod active;
 mod pivot;
+mod pricing;
 
 use crate::propagate::Lists;
 
@@ -24,6 +25,8 @@ pub(super) enum Ending {
     Infeasible,
     /// The costs are bounded as far as the work sufficed.
     Unfinished,
+    /// Or as far as there was room for rows.
+    Crowded,
 }
 
 /// Variables are numbered with the columns first, and then the slack of each row.
@@ -35,6 +38,11 @@ pub(super) struct Simplex {
     pub bounds: Vec<[f64; 2]>,
     pub values: Vec<f64>,
     reduced_costs: Vec<f64>,
+    /// Whether pivots have passed over those of fixed columns.
+    has_stale_costs: bool,
+    /// The columns that are not fixed, and the work of a pass over them.
+    open: Vec<u32>,
+    open_entries: usize,
     /// The rows that take part, and for each row its place among them.
     active: Vec<u32>,
     places: Vec<u32>,
@@ -130,6 +138,7 @@ impl Simplex {
             self.start_afresh();
         }
         let last_work = self.work + allowance;
+        self.open_columns();
         self.place_variables();
         let ending = loop {
             match self.most_infeasible() {

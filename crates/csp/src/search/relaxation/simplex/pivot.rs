@@ -41,12 +41,7 @@ impl Simplex {
                 weights.iter().map(|&(place, weight)| basic.inverse[place] * weight).sum();
             if factor.abs() > NEGLIGIBLE {
                 self.values[basic.var as usize] -= factor * movement;
-                basic
-                    .inverse
-                    .iter_mut()
-                    .zip(&own)
-                    .for_each(|(entry, other)| *entry -= factor * other);
-                basic.norm = dot(&basic.inverse, &basic.inverse);
+                basic.norm = subtract(&mut basic.inverse, factor, &own);
                 self.work += own.len() as u64 / 2;
             }
         }
@@ -57,28 +52,6 @@ impl Simplex {
         (self.is_basic[entering], self.is_basic[leaving]) = (true, false);
         self.pivots += 1;
         true
-    }
-
-    /// How much the basic variable at `place` falls as each other rises.
-    fn fill_pivot_row(&mut self, place: usize) {
-        self.touched.drain(..).for_each(|var| self.pivot_row[var as usize] = 0.0);
-        for (&row, &factor) in self.active.iter().zip(&self.basis[place].inverse) {
-            if factor.abs() > NEGLIGIBLE {
-                let slack = (self.costs.len() as u32 + row, -1.0);
-                for (var, weight) in self.by_row[row as usize].iter().copied().chain([slack]) {
-                    let entry = &mut self.pivot_row[var as usize];
-                    if *entry == 0.0 {
-                        self.touched.push(var);
-                    }
-                    // Never exactly zero again, so that no variable is listed twice.
-                    *entry = Some(*entry + factor * weight)
-                        .filter(|&sum| sum != 0.0)
-                        .unwrap_or(f64::MIN_POSITIVE);
-                }
-                self.work += 2 * self.by_row[row as usize].len() as u64;
-            }
-        }
-        self.work += 4 * self.touched.len() as u64;
     }
 
     /// Orders the first candidates, and returns how many flip to their other bound before the one that
@@ -129,4 +102,19 @@ impl Simplex {
         }
         self.absorb(&shift);
     }
+}
+
+/// Takes a multiple of `other` from `row`, and returns the square of its new length.
+fn subtract(row: &mut [f64], factor: f64, other: &[f64]) -> f64 {
+    let update = |entry: &mut f64, other: f64| {
+        *entry -= factor * other;
+        *entry * *entry
+    };
+    let ((row, row_rest), (other, other_rest)) = (row.as_chunks_mut::<8>(), other.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (row, other) in row.iter_mut().zip(other) {
+        sums = std::array::from_fn(|lane| sums[lane] + update(&mut row[lane], other[lane]));
+    }
+    let rest = row_rest.iter_mut().zip(other_rest).map(|(entry, &other)| update(entry, other));
+    sums.iter().sum::<f64>() + rest.sum::<f64>()
 }
