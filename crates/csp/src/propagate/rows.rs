@@ -23,7 +23,7 @@ pub(crate) struct Rows {
     pub different: Lists<View>,
     /// The successors of each circuit, which may skip nodes.
     pub circuits: Lists<View>,
-    /// Whether every filter is that of a row.
+    /// Whether the model has only rows, and clauses that are shorter in all.
     pub is_whole_model: bool,
     /// About the terms that those would add.
     value_terms: usize,
@@ -68,7 +68,9 @@ impl Rows {
         }
     }
 
-    pub(crate) fn set_clauses(&mut self, clauses: Lists<Atom>) {
+    /// Takes the model's clauses, and is told whether all its filters are those of rows.
+    pub(crate) fn finish(&mut self, clauses: Lists<Atom>, has_only_sums: bool) {
+        self.is_whole_model = has_only_sums && clauses.total() < self.terms.total();
         if self.terms.len() > 0 && self.terms.total() + clauses.total() <= MAX_TERMS {
             self.clauses = clauses;
         }

@@ -29,7 +29,7 @@ fn share(specificity: f64, nearness: f64, haste: f64) -> f64 {
         0.64.. => [0.07, 2.0],
         _ => [0.07, 1.0],
     };
-    let promise = (haste * specificity / 4.0).powi(3).min(1.0);
+    let promise = ((haste / 6.5).min(1.0) * (specificity / 0.55).min(1.0)).powi(3);
     (nearness * 3.0).max(promise).clamp(least, most)
 }
 

@@ -168,9 +168,8 @@ impl Builder {
         self.discover_disjunctives(pairs)?;
         self.install_held_sums()?;
         self.store.add(&mut self.state, self.clauses.iter())?;
-        self.rows.is_whole_model =
-            self.row_filters == self.filter_count() && self.fusion.is_empty();
-        self.rows.set_clauses(self.clauses);
+        let has_only_sums = self.row_filters == self.filter_count() && self.fusion.is_empty();
+        self.rows.finish(self.clauses, has_only_sums);
         let masks = self.fusion.finish(&mut self.state);
         self.filters.extend(self.pending.into_iter().map(|make| make(&self.state)));
         Ok(Engine::new(self.state, self.filters, masks, self.store, self.rows))

@@ -18,6 +18,9 @@ use vars::{Order, Scores};
 /// Longer lists of variables keep a ranking, so that a decision does not cost a scan of them all.
 const MAX_SCAN: usize = 256;
 
+/// About the work of bringing a ranking up to date, in the units of the engine's budget.
+const RANKING_COST: u32 = 128;
+
 /// How far the phases have got on a branch: all variables before this point are fixed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cursor {
@@ -211,7 +214,10 @@ impl Chooser {
                         let value = *value;
                         let view = match var {
                             VarOrder::InputOrder => rest[skipped],
-                            _ => self.ranked_best(state, cursor.phase as usize),
+                            _ => {
+                                engine.budget.spend(RANKING_COST);
+                                self.ranked_best(state, cursor.phase as usize)
+                            }
                         };
                         return Ok(Some(values::decide(
                             value,

@@ -31,7 +31,7 @@ const OVERDRAFT_SHARE: f64 = 0.25;
 pub(in crate::search) struct Turns {
     /// Made when it is first due. It stays `None` if the model has none.
     relaxation: Option<Option<Box<Relaxation>>>,
-    /// Whether the model has only sums and clauses.
+    /// Whether the model is an integer program.
     is_whole_model: bool,
     is_on: bool,
     account: Account,
