@@ -153,8 +153,7 @@ impl Literals {
     #[inline]
     pub(crate) fn name(&self, literal: Literal) -> Option<Atom> {
         let side = self.names[literal.index() / 2]?;
-        let side = if literal.0.is_multiple_of(2) { side } else { -side };
-        Some(side.at_least(i64::from(!side.is_negated())))
+        Some(if literal.0.is_multiple_of(2) { side } else { -side }.raised())
     }
 
     /// Records that the atom of `literal` has become true.
@@ -208,10 +207,10 @@ impl Literals {
                 }
             }
             Some(Index::Word(ladders)) => {
-                ladders.follow(before, now, |true_now| assignment.set(true_now))
+                ladders.follow(before, now, |true_now| assignment.set(true_now));
             }
             Some(Index::Wide(ladders)) => {
-                ladders.follow(before, now, |true_now| assignment.set(true_now))
+                ladders.follow(before, now, |true_now| assignment.set(true_now));
             }
         }
     }

@@ -24,7 +24,7 @@ pub(crate) struct Rows {
     /// The successors of each circuit, which may skip nodes.
     pub circuits: Lists<View>,
     /// Whether the model has only rows, and clauses that are shorter in all.
-    pub is_whole_model: bool,
+    pub is_integer_program: bool,
     /// About the terms that those would add.
     value_terms: usize,
     is_overgrown: bool,
@@ -70,7 +70,7 @@ impl Rows {
 
     /// Takes the model's clauses, and is told whether all its filters are those of rows.
     pub(crate) fn finish(&mut self, clauses: Lists<Atom>, has_only_sums: bool) {
-        self.is_whole_model = has_only_sums && clauses.total() < self.terms.total();
+        self.is_integer_program = has_only_sums && clauses.total() < self.terms.total();
         if self.terms.len() > 0 && self.terms.total() + clauses.total() <= MAX_TERMS {
             self.clauses = clauses;
         }

@@ -41,6 +41,10 @@ struct Effort {
 }
 
 impl Effort {
+    fn with(self, more: Self) -> Self {
+        Self { work: self.work + more.work, failures: self.failures + more.failures }
+    }
+
     fn without(self, part: Self) -> Self {
         Self { work: self.work - part.work, failures: self.failures - part.failures }
     }
@@ -156,7 +160,7 @@ impl Worker {
             self.restart_at = u64::MAX;
             turns.allowance(now, learner.evidence.specificity(), self.objective.is_some())
         } else {
-            turns.plain = now.without(turns.began_at.without(turns.plain));
+            turns.plain = turns.plain.with(now.without(turns.began_at));
             turns.stretch += turns.stretch / 4;
             turns.stretch
         };

@@ -60,6 +60,12 @@ impl Side {
         if self.is_negated() { -value } else { value }
     }
 
+    /// The atom that this side of a Boolean has its upper value.
+    #[inline]
+    pub(crate) fn raised(self) -> Atom {
+        self.at_least(i64::from(!self.is_negated()))
+    }
+
     #[inline]
     pub(crate) const fn at_least(self, value: i64) -> Atom {
         Atom::new(self, Test::AtLeast, value)

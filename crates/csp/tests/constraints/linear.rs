@@ -104,7 +104,9 @@ fn unit_equations_are_bounds_consistent() -> Checked {
 #[test]
 fn an_equation_of_three_can_be_domain_consistent() -> Checked {
     let post = |x: &[ferz_csp::IntVar]| (3 * x[0] + x[1]).eq(x[2] + 1).consistency(Domain);
-    check([0..4, 0..3, 0..12], Domain, post, |x| 3 * x[0] + x[1] == x[2] + 1)
+    check([0..4, 0..3, 0..12], Domain, post, |x| 3 * x[0] + x[1] == x[2] + 1)?;
+    let post = |x: &[ferz_csp::IntVar]| weighted_sum([3, 2, 2], x).eq(4).consistency(Domain);
+    check(same(3, 0..2), Domain, post, |x| 3 * x[0] + 2 * x[1] + 2 * x[2] == 4)
 }
 
 #[test]

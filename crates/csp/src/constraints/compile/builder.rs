@@ -59,7 +59,7 @@ impl Builder {
         let all = vars.clone();
         if vars.next().is_some_and(|first| vars.any(|var| var != first)) {
             all.for_each(|var| {
-                self.mentions[var.index()] = self.mentions[var.index()].saturating_add(1)
+                self.mentions[var.index()] = self.mentions[var.index()].saturating_add(1);
             });
         }
     }
@@ -150,6 +150,7 @@ impl Builder {
     pub(crate) fn extend(engine: &mut Engine, build: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let mut builder = Self::new(std::mem::take(&mut engine.state));
         let built = build(&mut builder).and_then(|()| builder.install_held_sums());
+        debug_assert!(builder.pending.is_empty() && builder.fusion.is_empty(), "masks are final");
         let Self { state, filters, clauses, .. } = builder;
         engine.state = state;
         let added = built.and_then(|()| engine.clauses.add(&mut engine.state, clauses.iter()));

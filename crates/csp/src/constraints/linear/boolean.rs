@@ -1,5 +1,5 @@
-//! A comparison of two or three Booleans as its shortest clauses, which propagate sooner and prune
-//! all that can be pruned.
+//! A conditional comparison or a `!=` of two or three Booleans as its shortest clauses, which
+//! propagate sooner and prune all that can be pruned.
 
 use super::Sum;
 use crate::constraints::{Builder, Sense};

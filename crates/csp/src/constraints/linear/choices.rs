@@ -35,11 +35,6 @@ pub(super) struct Homes {
     of: HashMap<Var, (usize, Side)>,
 }
 
-/// The atom that a side of a Boolean has its upper value.
-fn raised(side: Side) -> Atom {
-    side.at_least(i64::from(!side.is_negated()))
-}
-
 impl Choices {
     /// Notes the group that `sum`, which always holds, may state.
     pub(super) fn note(&mut self, state: &State, sum: &Sum) {
@@ -108,7 +103,7 @@ impl Builder {
         };
         let mut by_gain = BTreeMap::<i64, Vec<Atom>>::new();
         part.iter()
-            .for_each(|member| by_gain.entry(gain(member)).or_default().push(raised(member.0)));
+            .for_each(|member| by_gain.entry(gain(member)).or_default().push(member.0.raised()));
         if part.len() < LEAST_PART || by_gain.len() < 2 {
             return Ok(None);
         }
@@ -118,7 +113,10 @@ impl Builder {
             let is_outside = |side: &&Side| {
                 part.binary_search_by_key(&side.var(), |member| member.0.var()).is_err()
             };
-            by_gain.insert(0, group.sides.iter().filter(is_outside).copied().map(raised).collect());
+            by_gain.insert(
+                0,
+                group.sides.iter().filter(is_outside).copied().map(Side::raised).collect(),
+            );
         }
         let values: Domain = by_gain.keys().copied().chain((!is_exact).then_some(0)).collect();
         let least_by_bounds = part.iter().map(|member| gain(member).min(0)).sum();

@@ -1,4 +1,4 @@
-//! `guard -> x == y`. Without a guard, one of the two is a view of the other instead.
+//! `guard -> x == y`. Without a guard, presolve has mostly made one a view of the other instead.
 
 use crate::constraints::sets::{keep_common, refute_if_disjoint};
 use crate::propagate::{Filter, Priority, Progress, Wiring};

@@ -182,7 +182,8 @@ impl Builder {
             self.rows.add(&self.state, views, sense == Sense::Equal, sum.bound);
             self.choices.note(&self.state, &sum);
         }
-        if sum.weighs_booleans(&self.state) || sum.total(&self.state).is_some() {
+        let may_improve = sum.weighs_booleans(&self.state) || sum.total(&self.state).is_some();
+        if may_improve && self.consistency != Consistency::Domain {
             self.held.0.push(sum);
             return Ok(());
         }
@@ -258,7 +259,7 @@ impl Builder {
             Sense::AtMost if most <= bound => {}
             Sense::NotEqual if bound < least || most < bound => {}
             Sense::AtMost | Sense::Equal if bound < least || most < bound => {
-                self.enforce(!guard)?
+                self.enforce(!guard)?;
             }
             // The reach counts from zero, where every variable started.
             _ if total(|state, side| state.slot(side.var()).max()) > 1 << 61 => {

@@ -1,4 +1,4 @@
-//! The columns of a table, and the reason that both its filters share.
+//! One column of a table, and the reason of a pruning in a large one.
 
 use crate::propagate::Lists;
 use crate::store::{Atom, Var, View, Why, bits_between, ones};

@@ -5,6 +5,7 @@ mod compact;
 mod small;
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 use super::{Builder, Consistency, Constraint, Expr, Presolve, Rule, exprs};
 use crate::store::{Conflict, Domain, IntVar, Outcome, View};
@@ -106,8 +107,12 @@ impl Builder {
                 };
                 let is_small = rows <= small::MAX_ROWS
                     && views.iter().all(|view| self.state.slot(view.var()).is_word());
-                let install = if is_small { small::install } else { compact::install };
-                install(self, views.iter().enumerate().map(column).collect())
+                let columns: Arc<[Column]> = views.iter().enumerate().map(column).collect();
+                if is_small {
+                    small::install(self, &columns)
+                } else {
+                    compact::install(self, columns)
+                }
             }
         }
     }

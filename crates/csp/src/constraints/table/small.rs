@@ -12,13 +12,13 @@ use crate::store::{Atom, Cell, Outcome, State, Var, View, Why, bits_between, one
 
 pub(super) const MAX_ROWS: usize = 512;
 
-pub(super) fn install(builder: &mut Builder, columns: Arc<[Column]>) -> Outcome {
+pub(super) fn install(builder: &mut Builder, columns: &[Column]) -> Outcome {
     match columns[0].ranks.len().div_ceil(64) {
-        1 => Small::<1>::install(builder, &columns),
-        2 => Small::<2>::install(builder, &columns),
-        3..=4 => Small::<4>::install(builder, &columns),
-        5..=6 => Small::<6>::install(builder, &columns),
-        _ => Small::<8>::install(builder, &columns),
+        1 => Small::<1>::install(builder, columns),
+        2 => Small::<2>::install(builder, columns),
+        3..=4 => Small::<4>::install(builder, columns),
+        5..=6 => Small::<6>::install(builder, columns),
+        _ => Small::<8>::install(builder, columns),
     }
 }
 
@@ -151,6 +151,7 @@ impl<const WORDS: usize> Filter for Small<WORDS> {
             loss.left = left;
             left = without(left, loss.rows);
         }
+        debug_assert_eq!(left, [0; WORDS], "a dropped row has lost a value");
         for loss in losses.iter().rev() {
             if (0..WORDS).any(|word| needed[word] & loss.left[word] & loss.rows[word] != 0) {
                 why.cite(loss.atom);

@@ -72,6 +72,10 @@ impl Relaxation {
     fn rounded_cuts(&self, engine: &mut Engine) -> Vec<(f64, Sum)> {
         let mut cuts = Vec::new();
         for sum in self.simplex.suggest_sums(2 * ROUND) {
+            // Cuts are optional, and propagation reports the limit.
+            if engine.budget.check_if_due().is_err() {
+                break;
+            }
             let added: usize =
                 sum.iter().map(|&(row, _)| self.system.terms[row as usize].len()).sum();
             if added <= MAX_ADDED {

@@ -13,8 +13,8 @@ const FIRST_SHARE: f64 = 0.5;
 const LEAST_SHARE: f64 = 0.04;
 const GREATEST_SHARE: f64 = 2.0;
 
-/// Or at most, where the relaxation lacks nothing but integrality.
-const WHOLE_MODEL_SHARE: f64 = 6.0;
+/// The first and the greatest, for an integer program.
+const PROGRAM_SHARES: (f64, f64) = (2.0, 6.0);
 
 /// Fewer conflicts do not show what it is worth.
 const FEW_CONFLICTS: f64 = 10.0;
@@ -31,8 +31,7 @@ const OVERDRAFT_SHARE: f64 = 0.25;
 pub(in crate::search) struct Turns {
     /// Made when it is first due. It stays `None` if the model has none.
     relaxation: Option<Option<Box<Relaxation>>>,
-    /// Whether the model is an integer program.
-    is_whole_model: bool,
+    is_integer_program: bool,
     is_on: bool,
     account: Account,
     /// Of the recent conflicts in its attempts, all, and those that it found.
@@ -43,7 +42,7 @@ pub(in crate::search) struct Turns {
 
 impl Turns {
     pub(in crate::search) fn new(engine: &Engine) -> Self {
-        Self { is_whole_model: engine.rows().is_whole_model, ..Self::default() }
+        Self { is_integer_program: engine.rows().is_integer_program, ..Self::default() }
     }
 
     /// The relaxation, if this attempt uses it.
@@ -79,7 +78,7 @@ impl Turns {
 
     /// Whether this attempt rounds the relaxation's values, rather than follow the conflicts.
     pub(in crate::search) fn dives(&self) -> bool {
-        self.attempts % 4 < 2 + u64::from(self.is_whole_model) || self.conflicts < FEW_CONFLICTS
+        self.attempts % 4 < 2 + u64::from(self.is_integer_program) || self.conflicts < FEW_CONFLICTS
     }
 
     /// Decides whether the attempt that begins now uses the relaxation.
@@ -122,8 +121,8 @@ impl Turns {
 
     /// A relaxation that finds most conflicts is what the model needs.
     fn share(&self) -> f64 {
-        let (first, greatest) = if self.is_whole_model {
-            (GREATEST_SHARE, WHOLE_MODEL_SHARE)
+        let (first, greatest) = if self.is_integer_program {
+            PROGRAM_SHARES
         } else {
             (FIRST_SHARE / (1 + self.attempts) as f64 + LEAST_SHARE, GREATEST_SHARE)
         };

@@ -12,6 +12,9 @@ use crate::store::{Atom, State, Test, Var, View};
 /// For those values of a variable that have one, the atom of a Boolean that is true of that value.
 pub(super) type Names = BTreeMap<i64, Atom>;
 
+/// Two names give all the values of their variable a column, which the limit on rows does not count.
+const MAX_NAMED_COLUMNS: u64 = 1 << 17;
+
 impl System {
     pub(super) fn add_values(&mut self, rows: &Rows, state: &State) {
         let is_summed = |var: Var| self.find(Column::of(var)).is_some();
@@ -23,8 +26,13 @@ impl System {
         }
         let lookups: Vec<_> =
             rows.lookups.iter().filter(|lookup| is_summed(lookup.result.var())).collect();
-        let has_columns =
-            |var: &Var| named[var].len() > 1 && state.slot(*var).size() <= Rows::MAX_VALUES;
+        let mut room = MAX_NAMED_COLUMNS;
+        let has_columns = |var: &Var| {
+            let size = state.slot(*var).size();
+            let fits = named[var].len() > 1 && size <= Rows::MAX_VALUES.min(room);
+            room -= if fits { size } else { 0 };
+            fits
+        };
         let mut vars: BTreeSet<Var> = named.keys().copied().filter(has_columns).collect();
         vars.extend(lookups.iter().map(|lookup| lookup.index));
         for successors in rows.circuits.iter() {
