@@ -22,8 +22,8 @@ use super::{Builder, Claim, Presolve, Rule};
 use crate::store::{Atom, IntVar, Outcome, Side, State, Var, View, div_floor};
 use crate::{Consistency, Relation};
 pub(super) use choices::Choices;
-use not_equal::NotEqual;
-use term::{Always, Term};
+use not_equal::{Differ, NotEqual};
+use term::Term;
 
 /// Sums of more terms are kept up to date as bounds move, not added up at each run.
 const SHORT: usize = 8;
@@ -308,8 +308,8 @@ impl Builder {
                 Ok(())
             }
             _ if !sum.is_row() && sum.is_of_few_booleans(&self.state) => self.spell_out(sum),
-            (Sense::NotEqual, &[a, b]) if is_certain => {
-                self.filter(NotEqual { guard: Always, terms: [a, b], bound })
+            (Sense::NotEqual, &[a, b]) if is_certain && a.weight == 1 && b.weight == 1 => {
+                self.filter(Differ { sides: [a.side, b.side], bound })
             }
             (Sense::NotEqual, &[a, b]) => self.filter(NotEqual { guard, terms: [a, b], bound }),
             (Sense::NotEqual, _) => self.filter(NotEqual { guard, terms: terms.to_vec(), bound }),

@@ -1,8 +1,8 @@
 //! `guard -> sum != bound`, which can prune only when one term is left.
 
-use super::term::{Guard, Term};
+use super::term::{Always, Guard, Term};
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Outcome, State, View, Why};
+use crate::store::{Outcome, Side, State, View, Why};
 
 #[derive(Clone)]
 pub(super) struct NotEqual<G, T> {
@@ -47,5 +47,30 @@ impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static> Filter for NotEqual<G,
             _ => {}
         }
         Ok(Progress::Entailed)
+    }
+}
+
+/// The commonest of them, `a + b != bound`, in less than half the memory.
+#[derive(Clone)]
+pub(super) struct Differ {
+    pub sides: [Side; 2],
+    pub bound: i64,
+}
+
+impl Differ {
+    #[inline]
+    fn as_sum(&self) -> NotEqual<Always, [Term; 2]> {
+        let terms = self.sides.map(|side| Term { side, weight: 1 });
+        NotEqual { guard: Always, terms, bound: self.bound }
+    }
+}
+
+impl Filter for Differ {
+    fn wire(&self, wiring: &mut Wiring) -> Priority {
+        self.as_sum().wire(wiring)
+    }
+
+    fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
+        self.as_sum().propagate(state)
     }
 }
