@@ -17,6 +17,12 @@ use crate::store::Atom;
 /// The work that learning does before the first interlude: some 10 ms.
 const FIRST_STRETCH: u64 = 1 << 20;
 
+/// Or before any, where lessons depend on less than half of the decisions: some 0.3 s.
+const UNDISTURBED: u64 = 1 << 25;
+
+/// Over fewer failures, the progress of the plain search is mostly that of the objective's bound.
+const LEAST_SAMPLE: u64 = 1000;
+
 /// Bisection spends its time in a tiny volume around the best solutions, so it shows no progress.
 const BISECTION_SHARE: f64 = 2.0;
 
@@ -130,7 +136,8 @@ impl Interludes {
 
     /// The work of the plain search's next stretch.
     fn allowance(&self, now: Effort, specificity: f64, is_optimising: bool) -> u64 {
-        let nearness = now.work as f64 * self.pace.speed(1.0);
+        let is_measured = self.plain.failures >= LEAST_SAMPLE;
+        let nearness = if is_measured { now.work as f64 * self.pace.speed(1.0) } else { 0.0 };
         let has_haste = !is_optimising && self.plain.work > 0;
         let haste = self.plain.failure_rate() / now.without(self.plain).failure_rate();
         let share = match self.bisection {
@@ -155,6 +162,10 @@ impl Worker {
         let Some(turns) = self.interludes.as_mut().filter(is_due) else { return false };
         let now = Effort { work: engine.budget.spent(), failures: self.statistics.failures };
         let allowance = if let Some(learner) = &mut self.learner {
+            if now.work < UNDISTURBED && learner.evidence.specificity() < 0.5 {
+                turns.pause_at += turns.stretch;
+                return false;
+            }
             learner.backtrack(engine, ROOT_LEVEL);
             learner.shelve(engine);
             self.restart_at = u64::MAX;

@@ -115,7 +115,9 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
         if !states.any() {
             return state.fail(|why| why.later(self.views.len()));
         }
-        for (place, &(reached, symbols)) in self.layers.iter().enumerate().rev() {
+        // The fixed items at the start are on every path.
+        let settled = self.layers.iter().take_while(|layer| layer.1 & (layer.1 - 1) == 0).count();
+        for (place, &(reached, symbols)) in self.layers.iter().enumerate().skip(settled).rev() {
             let (mut sources, mut used) = (States::NONE, 0);
             for step in moves {
                 let found = step.backward(states, symbols) & reached;
