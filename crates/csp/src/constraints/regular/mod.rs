@@ -3,6 +3,7 @@
 mod layers;
 mod shifts;
 mod states;
+mod stretch;
 
 use super::{Builder, Constraint, Expr, Presolve, Rule};
 use crate::Error;
@@ -74,7 +75,7 @@ impl Rule for Regular {
     }
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
-        match shifts::filter(operands, &self.0) {
+        match shifts::filter(operands, &self.0, &mut builder.state.cells) {
             Some(filter) => {
                 builder.boxed_filter(filter);
                 Ok(())

@@ -6,19 +6,24 @@ use std::sync::Arc;
 
 use super::Automaton;
 use super::states::States;
+use super::stretch::Stretch;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, MAX_VALUE, Outcome, State, View, Why, ones};
+use crate::store::{Atom, Cell, Cells, MAX_VALUE, Outcome, State, View, Why, ones};
 
 /// With more, following the living edges is faster.
 const MAX_MOVES: usize = 24;
 
 /// The filter, if the automaton suits it. Presolve has left the views only the automaton's symbols.
-pub(super) fn filter(views: &[View], automaton: &Automaton) -> Option<Box<dyn Filter>> {
+pub(super) fn filter(
+    views: &[View],
+    automaton: &Automaton,
+    cells: &mut Cells,
+) -> Option<Box<dyn Filter>> {
     match automaton.states.div_ceil(64) {
-        1 => with_words::<1>(views, automaton),
-        2 => with_words::<2>(views, automaton),
-        3..=4 => with_words::<4>(views, automaton),
-        5..=8 => with_words::<8>(views, automaton),
+        1 => with_words::<1>(views, automaton, cells),
+        2 => with_words::<2>(views, automaton, cells),
+        3..=4 => with_words::<4>(views, automaton, cells),
+        5..=8 => with_words::<8>(views, automaton, cells),
         _ => None,
     }
 }
@@ -26,6 +31,7 @@ pub(super) fn filter(views: &[View], automaton: &Automaton) -> Option<Box<dyn Fi
 fn with_words<const WORDS: usize>(
     views: &[View],
     automaton: &Automaton,
+    cells: &mut Cells,
 ) -> Option<Box<dyn Filter>> {
     let least_symbol = automaton.transitions.iter().map(|transition| transition.1).min()?;
     if views.is_empty() || least_symbol.unsigned_abs() > MAX_VALUE as u64 {
@@ -42,23 +48,31 @@ fn with_words<const WORDS: usize>(
         .into_iter()
         .map(|((symbol, distance), sources)| Move { sources, distance, symbol })
         .collect();
-    let ends =
-        automaton.accepting.iter().fold(States::NONE, |states, &state| states | States::one(state));
-    let (ends, layers) =
-        ([States::one(automaton.start), ends], vec![(States::<WORDS>::NONE, 0); views.len()]);
-    let views = views.into();
+    if moves.len() > MAX_MOVES {
+        return None;
+    }
+    let whole = Stretch {
+        places: 0..views.len(),
+        before: States::one(automaton.start),
+        after: automaton
+            .accepting
+            .iter()
+            .fold(States::NONE, |states, &state| states | States::one(state)),
+    };
+    let (views, layers) = (views.into(), vec![(States::<WORDS>::NONE, 0); views.len()]);
+    let (ends, open) = ([whole.before, whole.after], whole.add_to(cells));
     // Runs of one symbol among another have three moves, and a loop of known length is unrolled.
-    match moves[..] {
-        [a, b, c] => Some(Box::new(Shifts { views, moves: [a, b, c], least_symbol, ends, layers })),
-        _ if moves.len() > MAX_MOVES => None,
-        _ => Some(Box::new(Shifts {
+    Some(match moves[..] {
+        [a, b, c] => Box::new(Shifts { views, moves: [a, b, c], least_symbol, ends, open, layers }),
+        _ => Box::new(Shifts {
             views,
             moves: Arc::<[_]>::from(moves),
             least_symbol,
             ends,
+            open,
             layers,
-        })),
-    }
+        }),
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +97,26 @@ impl<const WORDS: usize> Move<WORDS> {
     }
 }
 
+/// Where any of `moves` leads from `states`.
+#[inline]
+fn forward<const WORDS: usize>(
+    moves: &[Move<WORDS>],
+    states: States<WORDS>,
+    symbols: u64,
+) -> States<WORDS> {
+    moves.iter().fold(States::NONE, |next, step| next | step.forward(states, symbols))
+}
+
+/// From where any of `moves` leads to `states`.
+#[inline]
+fn backward<const WORDS: usize>(
+    moves: &[Move<WORDS>],
+    states: States<WORDS>,
+    symbols: u64,
+) -> States<WORDS> {
+    moves.iter().fold(States::NONE, |sources, step| sources | step.backward(states, symbols))
+}
+
 #[derive(Clone)]
 struct Shifts<M, const WORDS: usize> {
     views: Arc<[View]>,
@@ -90,8 +124,34 @@ struct Shifts<M, const WORDS: usize> {
     least_symbol: i64,
     /// The start, and the accepting states.
     ends: [States<WORDS>; 2],
+    /// The stretch outside which all items are fixed.
+    open: Cell,
     /// Scratch: for each item, a set of states and its symbols.
     layers: Vec<(States<WORDS>, u64)>,
+}
+
+impl<M: AsRef<[Move<WORDS>]>, const WORDS: usize> Shifts<M, WORDS> {
+    /// Takes the fixed items off both ends of the open stretch.
+    #[inline]
+    fn shorten(&self, state: &mut State) -> Stretch<WORDS> {
+        let (moves, mut open) = (self.moves.as_ref(), Stretch::load(&state.cells, self.open));
+        let length = open.places.len();
+        let only_symbol = |&view: &View| {
+            Some(state.window(view, self.least_symbol)).filter(|symbols| symbols.is_power_of_two())
+        };
+        for symbol in self.views[open.places.clone()].iter().map_while(only_symbol) {
+            open.before = forward(moves, open.before, symbol);
+            open.places.start += 1;
+        }
+        for symbol in self.views[open.places.clone()].iter().rev().map_while(only_symbol) {
+            open.after = backward(moves, open.after, symbol);
+            open.places.end -= 1;
+        }
+        if open.places.len() < length {
+            open.store(&mut state.cells, self.open);
+        }
+        open
+    }
 }
 
 impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filter
@@ -104,20 +164,19 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
-        let (moves, [mut states, accepting]) = (self.moves.as_ref(), self.ends);
-        for (layer, &view) in self.layers.iter_mut().zip(self.views.iter()) {
+        let Stretch { places, before: mut states, after } = self.shorten(state);
+        let (moves, views) = (self.moves.as_ref(), &self.views[places.clone()]);
+        let layers = &mut self.layers[..views.len()];
+        for (layer, &view) in layers.iter_mut().zip(views) {
             let symbols = state.window(view, self.least_symbol);
             *layer = (states, symbols);
-            states =
-                moves.iter().fold(States::NONE, |next, step| next | step.forward(states, symbols));
+            states = forward(moves, states, symbols);
         }
-        states = states & accepting;
+        states = states & after;
         if !states.any() {
             return state.fail(|why| why.later(self.views.len()));
         }
-        // The fixed items at the start are on every path.
-        let settled = self.layers.iter().take_while(|layer| layer.1 & (layer.1 - 1) == 0).count();
-        for (place, &(reached, symbols)) in self.layers.iter().enumerate().skip(settled).rev() {
+        for (place, &(reached, symbols)) in places.zip(layers.iter()).rev() {
             let (mut sources, mut used) = (States::NONE, 0);
             for step in moves {
                 let found = step.backward(states, symbols) & reached;
@@ -131,7 +190,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
             }
             states = sources;
         }
-        Ok(Progress::Stable)
+        Ok(if views.len() > 1 { Progress::Stable } else { Progress::Entailed })
     }
 
     /// Cites only the removals that, if undone, would open a path through the pruned symbol.
@@ -146,9 +205,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
                 why.window(view, self.least_symbol, alphabet)
             };
             self.layers[place] = (states, symbols);
-            states = moves
-                .iter()
-                .fold(States::NONE, |sources, step| sources | step.backward(states, symbols));
+            states = backward(moves, states, symbols);
         }
         let mut states = start;
         for (place, (&(leads_to_end, symbols), &view)) in
@@ -166,8 +223,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
                     allowed |= u64::from(!why.is_given(lacks(view, symbol))) << symbol;
                 }
             }
-            states =
-                moves.iter().fold(States::NONE, |next, step| next | step.forward(states, allowed));
+            states = forward(moves, states, allowed);
         }
     }
 }

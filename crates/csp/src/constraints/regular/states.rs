@@ -14,6 +14,16 @@ impl<const WORDS: usize> States<WORDS> {
     }
 
     #[inline]
+    pub(super) fn from_words(words: &[i64]) -> Self {
+        Self(array::from_fn(|word| words[word] as u64))
+    }
+
+    #[inline]
+    pub(super) fn words(self) -> impl Iterator<Item = i64> {
+        self.0.into_iter().map(|word| word as i64)
+    }
+
+    #[inline]
     pub(super) fn any(self) -> bool {
         self.0.iter().fold(0, |all, word| all | word) != 0
     }
