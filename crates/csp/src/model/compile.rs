@@ -76,7 +76,7 @@ impl Model {
                 vars.extend(operands);
                 rule.presolve(&vars, &mut presolve).ok()?;
             }
-            if !presolve.end_round() {
+            if !presolve.end_round().ok()? {
                 break;
             }
         }

@@ -106,3 +106,30 @@ fn subtotals_keep_the_solutions_of_a_long_count() -> Checked {
     }
     Ok(())
 }
+
+/// Floyd and Warshall's method decides the same systems. Propagation alone would take years.
+#[test]
+fn precedences_fail_at_once_just_if_they_have_a_negative_cycle() -> Checked {
+    let mut refuted = 0;
+    for seed in 0..300 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let size = 2 + below(30);
+        let starts = model.int_vars(size, 0..1 << 50);
+        let mut most = vec![vec![i64::MAX / 4; size]; size];
+        for _ in 0..2 * size {
+            let (x, y, lag) = (below(size), below(size), below(14) as i64 - 4);
+            model.post((starts[x] - starts[y]).le(lag));
+            most[x][y] = most[x][y].min(lag);
+        }
+        for via in 0..size {
+            for (x, y) in (0..size * size).map(|pair| (pair / size, pair % size)) {
+                most[x][y] = most[x][y].min(most[x][via] + most[via][y]).max(-1000);
+            }
+        }
+        let has_cycle = (0..size).any(|x| most[x][x] < 0);
+        assert_eq!(model.solver()?.solve()?.is_none(), has_cycle, "seed {seed}");
+        refuted += usize::from(has_cycle);
+    }
+    assert!((60..240).contains(&refuted), "only {refuted} are refuted");
+    Ok(())
+}

@@ -45,8 +45,8 @@ impl Presolve {
     }
 
     /// Ends a round of all the rules, and returns whether another could find more.
-    pub(crate) fn end_round(&mut self) -> bool {
-        self.differences.complete() | std::mem::take(&mut self.changed)
+    pub(crate) fn end_round(&mut self) -> Outcome<bool> {
+        Ok(self.differences.complete(self.domains.len())? | std::mem::take(&mut self.changed))
     }
 
     /// The variable of number `index` in terms of its root.
