@@ -70,7 +70,8 @@ impl Worker {
             self.path.steps.truncate(learner.floor);
             return true;
         }
-        learner.memory.is_full(engine) || self.path.is_overgrown()
+        let must_jump = learner.jumps.as_mut().is_some_and(|jumps| jumps.is_due(engine));
+        must_jump || learner.memory.is_full(engine) || self.path.is_overgrown()
     }
 
     /// Begins or ends learning. The search must then enter its path again.

@@ -135,6 +135,10 @@ impl Worker {
             if let Some(objective) = self.objective.filter(|_| self.style.is_free) {
                 learner.raise_bound(engine, objective, &self.assumptions)?;
             }
+            if self.listed > 0 || self.improvement != Atom::TRUE {
+                learner.jumps = None;
+            }
+            learner.jump(engine);
             if learner.is_visiting() {
                 self.path.steps.truncate(self.path.floor());
             }

@@ -43,6 +43,13 @@ const NEIGHBOURHOODS: [Neighbourhood; 4] = {
     [Scattered, Adjacent, Alike, Unused]
 };
 
+/// The method that has found a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    Cores,
+    Jumps,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Excursions {
     vars: Vec<Var>,
@@ -54,7 +61,7 @@ pub(super) struct Excursions {
     decided: usize,
     /// The conflicts that the current one may still have, if there is one.
     conflicts_left: Option<u32>,
-    is_visit: bool,
+    visited: Option<Source>,
     share: f64,
     account: Account,
 }
@@ -68,7 +75,7 @@ impl Excursions {
             plan: Vec::new(),
             decided: 0,
             conflicts_left: None,
-            is_visit: false,
+            visited: None,
             share: FIRST_SHARE,
             account: Account::open(engine),
         }
@@ -78,14 +85,15 @@ impl Excursions {
         self.conflicts_left.is_some()
     }
 
-    pub(super) fn is_visiting(&self) -> bool {
-        self.is_visit
+    /// Whose solution the current one is heading for, if anyone's.
+    pub(super) fn visited(&self) -> Option<Source> {
+        self.visited
     }
 
     pub(super) fn is_over(&self, engine: &Engine) -> bool {
         let overdraft = 4.0 * engine.size() as f64;
         let is_overdrawn =
-            !self.is_visit && self.account.is_overdrawn(engine, overdraft, OVERDRAFT_SHARE);
+            self.visited.is_none() && self.account.is_overdrawn(engine, overdraft, OVERDRAFT_SHARE);
         self.conflicts_left == Some(0) || is_overdrawn
     }
 
@@ -99,7 +107,7 @@ impl Excursions {
         }
         self.plan.clear();
         self.decided = 0;
-        self.is_visit = false;
+        self.visited = None;
     }
 
     pub(super) fn begin_if_due(&mut self, engine: &mut Engine, phases: &Phases) {
@@ -111,9 +119,9 @@ impl Excursions {
     }
 
     /// Begins an excursion straight to a solution that was found elsewhere.
-    pub(super) fn visit(&mut self, solution: Vec<Atom>) {
+    pub(super) fn visit(&mut self, solution: Vec<Atom>, source: Source) {
         (self.plan, self.decided, self.conflicts_left) = (solution, 0, Some(1));
-        self.is_visit = true;
+        self.visited = Some(source);
     }
 
     fn draw_plan(&mut self, phases: &Phases) {

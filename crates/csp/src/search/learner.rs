@@ -5,7 +5,8 @@ use super::attempts::{Attempts, Style};
 use super::chooser::Chooser;
 use super::conflict_driven::assume;
 use super::cores::Cores;
-use super::excursions::Excursions;
+use super::excursions::{Excursions, Source};
+use super::jumps::Jumps;
 use super::learning::Evidence;
 use super::phases::Phases;
 use super::relaxation::Turns;
@@ -31,6 +32,8 @@ pub(super) struct Learner {
     pub outbox: Option<Vec<Vec<Atom>>>,
     pub evidence: Evidence,
     pub turns: Turns,
+    /// Present while local search may find the first solution.
+    pub jumps: Option<Jumps>,
 }
 
 impl Learner {
@@ -50,6 +53,7 @@ impl Learner {
             attempts: Attempts::new(style, failures),
             excursions: Excursions::new(engine, chooser.leading_vars(), chooser.random()),
             cores: Cores::new(engine),
+            jumps: Jumps::new(engine, chooser.random()).filter(|_| style.is_free),
             inbox: Vec::new(),
             outbox: shares.then(Vec::new),
             evidence: Evidence::default(),
@@ -88,15 +92,29 @@ impl Learner {
             return Ok(());
         };
         if let Some(solution) = finding.solution {
-            self.excursions.visit(solution);
+            self.visit(engine, solution, Source::Cores);
         }
         assume(engine, finding.bound)?;
         engine.propagate()
     }
 
-    /// Whether it is on its way to a solution that the core-guided search has found.
+    /// At a fixpoint of the root: lets the local search have its turn, and sets out for what it finds.
+    pub(super) fn jump(&mut self, engine: &Engine) {
+        if let Some(solution) = self.jumps.as_mut().and_then(|jumps| jumps.take_turn(engine)) {
+            self.jumps = None;
+            self.visit(engine, solution, Source::Jumps);
+        }
+    }
+
+    /// Sets out for a solution, where the relaxation would only cost time at every step.
+    fn visit(&mut self, engine: &Engine, solution: Vec<Atom>, source: Source) {
+        self.turns.stop(engine);
+        self.excursions.visit(solution, source);
+    }
+
+    /// Whether it is on its way to a solution that another method has found.
     pub(super) fn is_visiting(&self) -> bool {
-        self.excursions.is_visiting()
+        self.excursions.visited().is_some()
     }
 
     /// Takes from the last analysis what guides decisions, before a jump back to `level`.
@@ -152,6 +170,10 @@ impl Learner {
     }
 
     pub(super) fn note_solution(&mut self, engine: &Engine, style: Style) {
+        // What local search finds ignores the objective, so it is no guide.
+        if self.excursions.visited() == Some(Source::Jumps) {
+            return self.excursions.settle(engine);
+        }
         if style.is_guided {
             self.phases.note_solution(&engine.state);
         }

@@ -11,6 +11,7 @@ mod cores;
 mod depth_first;
 mod excursions;
 mod interludes;
+mod jumps;
 mod leaps;
 mod learner;
 mod learning;

@@ -1,4 +1,4 @@
-//! Models that only their linear relaxation makes easy.
+//! Models that only their linear rows, taken together, make easy.
 
 use ferz_csp::{
     Expr, Learning, Model, any, circuit, count, element, subcircuit, sum, weighted_sum,
@@ -192,6 +192,37 @@ fn daily_covers_have_the_sum_of_their_optima() -> Checked {
         let cost = model.define(sum(costs));
         let best = model.solver()?.node_limit(300_000).minimize(cost)?;
         assert_eq!(best.map(|best| best.value(cost)), Some(expected), "seed {seed}");
+    }
+    Ok(())
+}
+
+/// There are rolls to spare, but a tree search leaves the first ones empty, and overfills the last.
+#[test]
+fn a_loose_cutting_plan_is_found() -> Checked {
+    for seed in 0..3 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let [lengths, demands] = [(250, 500), (40, 60)].map(|(least, spread)| {
+            (0..10).map(|_| least + below(spread) as i64).collect::<Vec<_>>()
+        });
+        let enough =
+            lengths.iter().zip(&demands).map(|(length, demand)| demand / (1000 / length) + 1);
+        let used = model.bool_vars(enough.sum::<i64>() as usize);
+        let cuts: Vec<_> = used.iter().map(|_| model.int_vars(10, 0..100)).collect();
+        for (roll, &is_used) in cuts.iter().zip(&used) {
+            model.post(weighted_sum(&lengths, roll).le(1000 * Expr::from(is_used)));
+        }
+        for (item, &demand) in demands.iter().enumerate() {
+            model.post(sum(cuts.iter().map(|roll| roll[item])).ge(demand));
+        }
+        let rolls = model.define(sum(&used));
+
+        let plan =
+            model.solver()?.node_limit(100_000).minimizing(rolls).next().expect("it is loose")?;
+        let made = |item: usize| cuts.iter().map(|roll| plan.value(roll[item])).sum::<i64>();
+        assert!((0..10).all(|item| made(item) >= demands[item]), "seed {seed}");
+        let cut =
+            |roll: &Vec<_>| plan.values(roll).iter().zip(&lengths).map(|(a, b)| a * b).sum::<i64>();
+        assert!(cuts.iter().all(|roll| cut(roll) <= 1000), "seed {seed}");
     }
     Ok(())
 }

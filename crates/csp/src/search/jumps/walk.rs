@@ -1,0 +1,171 @@
+//! Values for all variables, which move towards breaking no row. Where no move helps, the broken
+//! rows gain weight.
+
+use super::program::Program;
+use crate::propagate::Engine;
+use crate::search::Random;
+use crate::store::{Atom, Var};
+
+/// The moves that are compared for one step.
+const SAMPLE: usize = 32;
+
+/// The terms that are read in a unit of the engine's budget.
+const TERMS_PER_UNIT: u64 = 2;
+
+#[derive(Clone, Copy, Debug)]
+struct Row {
+    sum: i64,
+    limits: [i64; 2],
+    /// The cost of each unit by which it is broken, and by how much that grows.
+    penalty: f64,
+    growth: f64,
+    /// Its place among the broken rows, if it is one.
+    place: Option<u32>,
+}
+
+impl Row {
+    /// What must be added to `sum` to bring it within the limits.
+    #[inline]
+    fn lack(&self, sum: i64) -> i64 {
+        sum.max(self.limits[0]).min(self.limits[1]) - sum
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Walk {
+    program: Program,
+    rows: Vec<Row>,
+    broken: Vec<u32>,
+    values: Vec<i64>,
+    bounds: Vec<[i64; 2]>,
+    random: Random,
+    terms_read: u64,
+}
+
+impl Walk {
+    /// It stays within the current bounds, and begins at the lower ones where rising can do harm.
+    pub(super) fn new(engine: &Engine, random: Random) -> Self {
+        let (state, program) = (&engine.state, Program::new(engine.rows(), &engine.state));
+        let vars = (0..state.var_count() as u32).map(Var);
+        let bounds: Vec<_> =
+            vars.clone().map(|var| [state.slot(var).min(), state.slot(var).max()]).collect();
+        let values = vars
+            .map(|var| bounds[var.index()][usize::from(program.is_free_to_rise(var))])
+            .collect();
+        let row = |(terms, &limits): (&[(Var, i64)], _)| {
+            let growth = 1.0 / terms.iter().map(|term| term.1.abs()).max().unwrap_or(1) as f64;
+            Row { sum: 0, limits, penalty: growth, growth, place: None }
+        };
+        let rows = program.rows.iter().zip(&program.limits).map(row).collect();
+        let mut walk =
+            Self { program, rows, broken: Vec::new(), values, bounds, random, terms_read: 0 };
+        for number in 0..walk.rows.len() {
+            let terms = walk.program.rows[number].iter();
+            walk.set_sum(
+                number,
+                terms.map(|&(var, weight)| weight * walk.values[var.index()]).sum(),
+            );
+        }
+        walk
+    }
+
+    /// The values of the variables in rows, if no row is broken.
+    pub(super) fn solution(&self) -> Option<Vec<Atom>> {
+        let vars = (0..).map(Var).zip(&self.values).zip(self.program.columns.iter());
+        let used = vars.filter(|(_, rows)| !rows.is_empty());
+        self.broken.is_empty().then(|| used.map(|((var, &value), _)| var.is(value)).collect())
+    }
+
+    /// Walks until it is solved or has done the `allowance` of work, and returns the work.
+    pub(super) fn advance(&mut self, allowance: u64) -> u64 {
+        self.terms_read = 0;
+        while !self.broken.is_empty() && self.terms_read < allowance * TERMS_PER_UNIT {
+            let moves = (0..SAMPLE).filter_map(|_| self.draw_move());
+            match moves.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((gain, var, step)) if gain > 0.0 => self.make_move(var, step),
+                _ => {
+                    for &number in &self.broken {
+                        let row = &mut self.rows[number as usize];
+                        row.penalty += row.growth;
+                    }
+                    self.terms_read += self.broken.len() as u64;
+                }
+            }
+        }
+        self.terms_read / TERMS_PER_UNIT
+    }
+
+    /// A step of a variable towards mending a broken row, with its gain for each unit of length.
+    fn draw_move(&mut self) -> Option<(f64, Var, i64)> {
+        self.terms_read += 8;
+        let number = self.broken[self.random.below(self.broken.len() as u64) as usize] as usize;
+        let (terms, row) = (&self.program.rows[number], &self.rows[number]);
+        let &(var, weight) = terms.get(self.random.below(terms.len() as u64) as usize)?;
+        let ([min, max], value) = (self.bounds[var.index()], self.values[var.index()]);
+        let lack = row.lack(row.sum);
+        let direction = lack.signum() * weight.signum();
+        let room = if direction > 0 { max - value } else { value - min };
+        let length = room.min(lack.unsigned_abs().div_ceil(weight.unsigned_abs()) as i64);
+        if length == 0 {
+            return None;
+        }
+        // The step that mends this row, or a shorter one that just spares another.
+        let column = &self.program.columns[var.index()];
+        let mut shorter = length;
+        if length > 1 {
+            for &(other, weight) in column {
+                let (other, rate) = (&self.rows[other as usize], direction * weight);
+                let spare = other.limits[usize::from(rate > 0)]
+                    .saturating_sub(other.sum)
+                    .saturating_div(rate);
+                shorter = if spare > 0 { shorter.min(spare) } else { shorter };
+            }
+        }
+        self.terms_read += column.len() as u64 * length.min(3) as u64;
+        let rated = |length: i64| {
+            (self.gain(var, direction * length) / length as f64, var, direction * length)
+        };
+        let whole = rated(length);
+        Some(
+            (shorter < length)
+                .then(|| rated(shorter))
+                .filter(|short| short.0 >= whole.0)
+                .unwrap_or(whole),
+        )
+    }
+
+    fn gain(&self, var: Var, step: i64) -> f64 {
+        let gain = |&(number, weight): &(u32, i64)| {
+            let row = &self.rows[number as usize];
+            row.penalty * (row.lack(row.sum).abs() - row.lack(row.sum + weight * step).abs()) as f64
+        };
+        self.program.columns[var.index()].iter().map(gain).sum()
+    }
+
+    fn make_move(&mut self, var: Var, step: i64) {
+        self.values[var.index()] += step;
+        for place in 0..self.program.columns[var.index()].len() {
+            let (number, weight) = self.program.columns[var.index()][place];
+            self.set_sum(number as usize, self.rows[number as usize].sum + weight * step);
+        }
+    }
+
+    fn set_sum(&mut self, number: usize, sum: i64) {
+        let row = &mut self.rows[number];
+        row.sum = sum;
+        match (row.lack(sum), row.place) {
+            (0, Some(place)) => {
+                row.place = None;
+                self.broken.swap_remove(place as usize);
+                if let Some(&moved) = self.broken.get(place as usize) {
+                    self.rows[moved as usize].place = Some(place);
+                }
+            }
+            (0, None) | (_, Some(_)) => {}
+            (_, None) => {
+                row.place = Some(self.broken.len() as u32);
+                self.broken.push(number as u32);
+            }
+        }
+    }
+}
