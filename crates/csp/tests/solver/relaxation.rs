@@ -217,7 +217,7 @@ fn a_loose_cutting_plan_is_found() -> Checked {
         let rolls = model.define(sum(&used));
 
         let plan =
-            model.solver()?.node_limit(100_000).minimizing(rolls).next().expect("it is loose")?;
+            model.solver()?.node_limit(20_000).minimizing(rolls).next().expect("it is loose")?;
         let made = |item: usize| cuts.iter().map(|roll| plan.value(roll[item])).sum::<i64>();
         assert!((0..10).all(|item| made(item) >= demands[item]), "seed {seed}");
         let cut =
