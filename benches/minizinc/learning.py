@@ -9,6 +9,7 @@ limit is left uncompared.
 
 import argparse
 import csv
+import math
 import sys
 import tempfile
 from pathlib import Path
@@ -22,17 +23,18 @@ def tolerated(seconds: float) -> float:
     return max(2 * seconds, seconds + 0.1)
 
 
-def best_time(config: Path, mode: str, row: dict[str, str], args: argparse.Namespace, work: Path) -> float:
-    """Infinite if the mode does not finish. A wrong answer ends the program."""
-    times = []
-    for _ in range(args.runs):
-        run = suite.solve(config, ["--learning", mode, *args.flags.split()], row, args, work)
-        if run.seconds >= args.limit:
-            break
-        if run.fault:
-            sys.exit(f"{row['name']} with learning {mode}: {run.fault}")
-        times.append(run.seconds)
-    return min(times, default=float("inf"))
+def best_times(config: Path, row: dict[str, str], args: argparse.Namespace, work: Path) -> list[float]:
+    """Each mode's, or infinity if it does not finish. They take turns, since a machine's speed drifts."""
+    best = dict.fromkeys(MODES, math.inf)
+    for repeat in range(args.runs):
+        for mode in (mode for mode in MODES if repeat == 0 or best[mode] < args.limit):
+            run = suite.solve(config, ["--learning", mode, *args.flags.split()], row, args, work)
+            if run.seconds >= args.limit:
+                continue
+            if run.fault:
+                sys.exit(f"{row['name']} with learning {mode}: {run.fault}")
+            best[mode] = min(best[mode], run.seconds)
+    return list(best.values())
 
 
 def arguments() -> argparse.Namespace:
@@ -41,7 +43,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--ferz", type=Path, required=True, help="the ferz binary")
     parser.add_argument("--flags", default="", help="extra flags for Ferz, as in --flags=-f")
     parser.add_argument("--limit", type=float, default=10, help="seconds for one run")
-    parser.add_argument("--runs", type=int, default=3, help="each time is the best of so many")
+    parser.add_argument("--runs", type=int, default=5, help="each time is the best of so many")
     args = parser.parse_args()
     args.root = args.table.parent
     return args
@@ -54,7 +56,7 @@ def main(args: argparse.Namespace, work: Path) -> int:
     print(f"{'':24}" + "".join(f"{mode:>8}" for mode in MODES) + "   auto / better")
     slow = []
     for row in rows:
-        auto, *fixed = times = [best_time(config, mode, row, args, work) for mode in MODES]
+        auto, *fixed = times = best_times(config, row, args, work)
         ratio = f"{auto / min(fixed):8.2f}" if min(times) < args.limit else "    none finishes"
         print(f"{row['name']:24}" + "".join(f"{seconds:8.2f}" for seconds in times) + ratio, flush=True)
         slow += [row["name"]] if auto > tolerated(min(fixed)) else []

@@ -2,6 +2,7 @@
 //! and go equally far are one mask and one rotation, and patterns of runs have only a few of those.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Automaton;
@@ -42,7 +43,7 @@ fn with_words<const WORDS: usize>(
         let symbol = Some(symbol.abs_diff(least_symbol)).filter(|&symbol| symbol < 64)?;
         let distance =
             Some((64 * WORDS + to - from) % (64 * WORDS)).filter(|&distance| distance < 64)?;
-        *moves.entry((symbol as u32, distance as u32)).or_insert(States::NONE) |= States::one(from);
+        *moves.entry((1 << symbol, distance as u32)).or_insert(States::NONE) |= States::one(from);
     }
     let moves: Vec<_> = moves
         .into_iter()
@@ -79,21 +80,21 @@ fn with_words<const WORDS: usize>(
 struct Move<const WORDS: usize> {
     sources: States<WORDS>,
     distance: u32,
-    /// Counted from the least symbol.
-    symbol: u32,
+    /// One bit, counted from the least symbol.
+    symbol: u64,
 }
 
 impl<const WORDS: usize> Move<WORDS> {
     /// Where it leads from `states`, if its symbol is among `symbols`.
     #[inline]
     fn forward(&self, states: States<WORDS>, symbols: u64) -> States<WORDS> {
-        (states & self.sources.only_if(symbols >> self.symbol & 1 == 1)).rotate_up(self.distance)
+        (states & self.sources.only_if(symbols & self.symbol != 0)).rotate_up(self.distance)
     }
 
     /// From where it leads to `states`, if its symbol is among `symbols`.
     #[inline]
     fn backward(&self, states: States<WORDS>, symbols: u64) -> States<WORDS> {
-        states.rotate_down(self.distance) & self.sources.only_if(symbols >> self.symbol & 1 == 1)
+        states.rotate_down(self.distance) & self.sources.only_if(symbols & self.symbol != 0)
     }
 }
 
@@ -135,7 +136,7 @@ impl<M: AsRef<[Move<WORDS>]>, const WORDS: usize> Shifts<M, WORDS> {
     #[inline]
     fn shorten(&self, state: &mut State) -> Stretch<WORDS> {
         let (moves, mut open) = (self.moves.as_ref(), Stretch::load(&state.cells, self.open));
-        let length = open.places.len();
+        let Range { start, end } = open.places;
         let only_symbol = |&view: &View| {
             Some(state.window(view, self.least_symbol)).filter(|symbols| symbols.is_power_of_two())
         };
@@ -147,8 +148,11 @@ impl<M: AsRef<[Move<WORDS>]>, const WORDS: usize> Shifts<M, WORDS> {
             open.after = backward(moves, open.after, symbol);
             open.places.end -= 1;
         }
-        if open.places.len() < length {
-            open.store(&mut state.cells, self.open);
+        if open.places.start > start {
+            open.store_start(&mut state.cells, self.open);
+        }
+        if open.places.end < end {
+            open.store_end(&mut state.cells, self.open);
         }
         open
     }
@@ -181,7 +185,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
             for step in moves {
                 let found = step.backward(states, symbols) & reached;
                 sources |= found;
-                used |= u64::from(found.any()) << step.symbol;
+                used |= step.symbol * u64::from(found.any());
             }
             if used != symbols {
                 state.remove_window(self.views[place], self.least_symbol, !used, |why| {
@@ -196,7 +200,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
     /// Cites only the removals that, if undone, would open a path through the pruned symbol.
     fn explain(&mut self, pruned: usize, atom: Atom, why: &mut Why) {
         let (moves, [start, mut states]) = (self.moves.as_ref(), self.ends);
-        let alphabet = moves.iter().fold(0_u64, |symbols, step| symbols | 1 << step.symbol);
+        let alphabet = moves.iter().fold(0_u64, |symbols, step| symbols | step.symbol);
         let lacks = |view: View, symbol: usize| view.is_not(self.least_symbol + symbol as i64);
         for (place, &view) in self.views.iter().enumerate().rev() {
             let symbols = if place == pruned {
@@ -214,7 +218,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
             let opens = |step: &Move<WORDS>| (step.forward(states, u64::MAX) & leads_to_end).any();
             let opening = moves
                 .iter()
-                .fold(0, |symbols, step| symbols | u64::from(opens(step)) << step.symbol);
+                .fold(0, |symbols, step| symbols | (step.symbol * u64::from(opens(step))));
             let mut allowed = symbols;
             for symbol in ones(if place == pruned { 0 } else { alphabet & !symbols }) {
                 if opening >> symbol & 1 == 1 {

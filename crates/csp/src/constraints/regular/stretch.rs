@@ -14,29 +14,41 @@ pub(super) struct Stretch<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Stretch<WORDS> {
+    /// The cells of each end: a place, and a set of states.
+    const END: usize = 1 + WORDS;
+
     /// Returns the first of its new cells.
     pub(super) fn add_to(&self, cells: &mut Cells) -> Cell {
-        cells.add(self.words())
+        let ends = [(self.places.start, self.before), (self.places.end, self.after)];
+        cells.add(
+            ends.into_iter()
+                .flat_map(|(place, states)| [place as i64].into_iter().chain(states.words())),
+        )
     }
 
     #[inline]
     pub(super) fn load(cells: &Cells, first: Cell) -> Self {
-        let words = cells.block(first, 2 + 2 * WORDS);
+        let (start, end) = cells.block(first, 2 * Self::END).split_at(Self::END);
         Self {
-            places: words[0] as usize..words[1] as usize,
-            before: States::from_words(&words[2..]),
-            after: States::from_words(&words[2 + WORDS..]),
+            places: start[0] as usize..end[0] as usize,
+            before: States::from_words(&start[1..]),
+            after: States::from_words(&end[1..]),
         }
     }
 
     #[inline]
-    pub(super) fn store(&self, cells: &mut Cells, first: Cell) {
-        self.words().enumerate().for_each(|(place, word)| cells.update(first.nth(place), word));
+    pub(super) fn store_start(&self, cells: &mut Cells, first: Cell) {
+        store(cells, first, self.places.start, self.before);
     }
 
     #[inline]
-    fn words(&self) -> impl Iterator<Item = i64> {
-        let places = [self.places.start as i64, self.places.end as i64];
-        places.into_iter().chain(self.before.words()).chain(self.after.words())
+    pub(super) fn store_end(&self, cells: &mut Cells, first: Cell) {
+        store(cells, first.nth(Self::END), self.places.end, self.after);
     }
+}
+
+#[inline]
+fn store<const WORDS: usize>(cells: &mut Cells, first: Cell, place: usize, states: States<WORDS>) {
+    cells.set(first, place as i64);
+    states.words().zip(1..).for_each(|(word, step)| cells.set(first.nth(step), word));
 }
