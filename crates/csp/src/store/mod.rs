@@ -19,6 +19,7 @@ mod state;
 mod variable;
 mod view;
 mod why;
+mod window;
 
 pub(crate) use atom::{Atom, Side, Test, Var};
 pub(crate) use atom_map::{AtomMap, NumberSet};
@@ -33,6 +34,7 @@ pub(crate) use slot::{Slot, bits_between, ones};
 pub(crate) use state::State;
 pub(crate) use view::{View, clamp, div_ceil, div_floor};
 pub(crate) use why::{Reason, Why};
+pub(crate) use window::Window;
 
 /// The greatest value of any variable: 2<sup>60</sup>.
 ///

@@ -75,7 +75,7 @@ impl Rule for Regular {
     }
 
     fn install(&self, operands: &[View], builder: &mut Builder) -> Outcome {
-        match shifts::filter(operands, &self.0, &mut builder.state.cells) {
+        match shifts::filter(operands, &self.0, &mut builder.state) {
             Some(filter) => {
                 builder.boxed_filter(filter);
                 Ok(())

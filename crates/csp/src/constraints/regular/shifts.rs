@@ -2,6 +2,7 @@
 //! and go equally far are one mask and one rotation, and patterns of runs have only a few of those.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use super::Automaton;
 use super::states::States;
 use super::stretch::Stretch;
 use crate::propagate::{Filter, Priority, Progress, Wiring};
-use crate::store::{Atom, Cell, Cells, MAX_VALUE, Outcome, State, View, Why, ones};
+use crate::store::{Atom, Cell, MAX_VALUE, Outcome, State, View, Why, Window, ones};
 
 /// With more, following the living edges is faster.
 const MAX_MOVES: usize = 24;
@@ -18,13 +19,13 @@ const MAX_MOVES: usize = 24;
 pub(super) fn filter(
     views: &[View],
     automaton: &Automaton,
-    cells: &mut Cells,
+    state: &mut State,
 ) -> Option<Box<dyn Filter>> {
     match automaton.states.div_ceil(64) {
-        1 => with_words::<1>(views, automaton, cells),
-        2 => with_words::<2>(views, automaton, cells),
-        3..=4 => with_words::<4>(views, automaton, cells),
-        5..=8 => with_words::<8>(views, automaton, cells),
+        1 => with_words::<1>(views, automaton, state),
+        2 => with_words::<2>(views, automaton, state),
+        3..=4 => with_words::<4>(views, automaton, state),
+        5..=8 => with_words::<8>(views, automaton, state),
         _ => None,
     }
 }
@@ -32,7 +33,7 @@ pub(super) fn filter(
 fn with_words<const WORDS: usize>(
     views: &[View],
     automaton: &Automaton,
-    cells: &mut Cells,
+    state: &mut State,
 ) -> Option<Box<dyn Filter>> {
     let least_symbol = automaton.transitions.iter().map(|transition| transition.1).min()?;
     if views.is_empty() || least_symbol.unsigned_abs() > MAX_VALUE as u64 {
@@ -43,7 +44,8 @@ fn with_words<const WORDS: usize>(
         let symbol = Some(symbol.abs_diff(least_symbol)).filter(|&symbol| symbol < 64)?;
         let distance =
             Some((64 * WORDS + to - from) % (64 * WORDS)).filter(|&distance| distance < 64)?;
-        *moves.entry((1 << symbol, distance as u32)).or_insert(States::NONE) |= States::one(from);
+        *moves.entry((1 << symbol, distance as u32)).or_insert(States::NONE) |=
+            States::<WORDS>::one(from);
     }
     let moves: Vec<_> = moves
         .into_iter()
@@ -60,19 +62,10 @@ fn with_words<const WORDS: usize>(
             .iter()
             .fold(States::NONE, |states, &state| states | States::one(state)),
     };
-    let (views, layers) = (views.into(), vec![(States::<WORDS>::NONE, 0); views.len()]);
-    let (ends, open) = ([whole.before, whole.after], whole.add_to(cells));
     // Runs of one symbol among another have three moves, and a loop of known length is unrolled.
     Some(match moves[..] {
-        [a, b, c] => Box::new(Shifts { views, moves: [a, b, c], least_symbol, ends, open, layers }),
-        _ => Box::new(Shifts {
-            views,
-            moves: Arc::<[_]>::from(moves),
-            least_symbol,
-            ends,
-            open,
-            layers,
-        }),
+        [a, b, c] => Box::new(Shifts::new(views, [a, b, c], least_symbol, &whole, state)),
+        _ => Box::new(Shifts::new(views, Arc::<[_]>::from(moves), least_symbol, &whole, state)),
     })
 }
 
@@ -85,10 +78,16 @@ struct Move<const WORDS: usize> {
 }
 
 impl<const WORDS: usize> Move<WORDS> {
+    /// Those of `states` that can take it, if its symbol is among `symbols`.
+    #[inline]
+    fn takers(&self, states: States<WORDS>, symbols: u64) -> States<WORDS> {
+        states & self.sources.only_if(symbols & self.symbol != 0)
+    }
+
     /// Where it leads from `states`, if its symbol is among `symbols`.
     #[inline]
     fn forward(&self, states: States<WORDS>, symbols: u64) -> States<WORDS> {
-        (states & self.sources.only_if(symbols & self.symbol != 0)).rotate_up(self.distance)
+        self.takers(states, symbols).rotate_up(self.distance)
     }
 
     /// From where it leads to `states`, if its symbol is among `symbols`.
@@ -120,7 +119,7 @@ fn backward<const WORDS: usize>(
 
 #[derive(Clone)]
 struct Shifts<M, const WORDS: usize> {
-    views: Arc<[View]>,
+    items: Arc<[Window]>,
     moves: M,
     least_symbol: i64,
     /// The start, and the accepting states.
@@ -129,22 +128,41 @@ struct Shifts<M, const WORDS: usize> {
     open: Cell,
     /// Scratch: for each item, a set of states and its symbols.
     layers: Vec<(States<WORDS>, u64)>,
+    /// Scratch: for each item and move, the reached states that can take it.
+    takers: Vec<States<WORDS>>,
 }
 
 impl<M: AsRef<[Move<WORDS>]>, const WORDS: usize> Shifts<M, WORDS> {
+    fn new(
+        views: &[View],
+        moves: M,
+        least_symbol: i64,
+        whole: &Stretch<WORDS>,
+        state: &mut State,
+    ) -> Self {
+        Self {
+            items: views.iter().map(|&view| Window::new(state, view, least_symbol)).collect(),
+            least_symbol,
+            ends: [whole.before, whole.after],
+            open: whole.add_to(&mut state.cells),
+            layers: vec![(States::NONE, 0); views.len()],
+            takers: vec![States::NONE; views.len() * moves.as_ref().len()],
+            moves,
+        }
+    }
+
     /// Takes the fixed items off both ends of the open stretch.
     #[inline]
     fn shorten(&self, state: &mut State) -> Stretch<WORDS> {
         let (moves, mut open) = (self.moves.as_ref(), Stretch::load(&state.cells, self.open));
         let Range { start, end } = open.places;
-        let only_symbol = |&view: &View| {
-            Some(state.window(view, self.least_symbol)).filter(|symbols| symbols.is_power_of_two())
-        };
-        for symbol in self.views[open.places.clone()].iter().map_while(only_symbol) {
+        let only_symbol =
+            |item: &Window| Some(item.read(state)).filter(|symbols| symbols.is_power_of_two());
+        for symbol in self.items[open.places.clone()].iter().map_while(only_symbol) {
             open.before = forward(moves, open.before, symbol);
             open.places.start += 1;
         }
-        for symbol in self.views[open.places.clone()].iter().rev().map_while(only_symbol) {
+        for symbol in self.items[open.places.clone()].iter().rev().map_while(only_symbol) {
             open.after = backward(moves, open.after, symbol);
             open.places.end -= 1;
         }
@@ -162,39 +180,42 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
     for Shifts<M, WORDS>
 {
     fn wire(&self, wiring: &mut Wiring) -> Priority {
-        wiring.on_domain(self.views.iter());
-        wiring.costs(self.views.len() * self.moves.as_ref().len() * WORDS);
+        wiring.on_domain(self.items.iter().map(|item| &item.view));
+        wiring.costs(self.items.len() * self.moves.as_ref().len() * WORDS);
         Priority::Slow
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
         let Stretch { places, before: mut states, after } = self.shorten(state);
-        let (moves, views) = (self.moves.as_ref(), &self.views[places.clone()]);
-        let layers = &mut self.layers[..views.len()];
-        for (layer, &view) in layers.iter_mut().zip(views) {
-            let symbols = state.window(view, self.least_symbol);
-            *layer = (states, symbols);
-            states = forward(moves, states, symbols);
+        let (moves, items) = (self.moves.as_ref(), &self.items[places.clone()]);
+        let takers = &mut self.takers[..items.len() * moves.len()];
+        for (takers, item) in takers.chunks_exact_mut(moves.len()).zip(items) {
+            let (reached, symbols) = (replace(&mut states, States::NONE), item.read(state));
+            for (taker, step) in takers.iter_mut().zip(moves) {
+                *taker = step.takers(reached, symbols);
+                states |= taker.rotate_up(step.distance);
+            }
         }
         states = states & after;
         if !states.any() {
-            return state.fail(|why| why.later(self.views.len()));
+            return state.fail(|why| why.later(self.items.len()));
         }
-        for (place, &(reached, symbols)) in places.zip(layers.iter()).rev() {
+        for ((takers, item), place) in takers.chunks_exact(moves.len()).zip(items).zip(places).rev()
+        {
             let (mut sources, mut used) = (States::NONE, 0);
-            for step in moves {
-                let found = step.backward(states, symbols) & reached;
+            for (&taker, step) in takers.iter().zip(moves) {
+                let found = states.rotate_down(step.distance) & taker;
                 sources |= found;
                 used |= step.symbol * u64::from(found.any());
             }
-            if used != symbols {
-                state.remove_window(self.views[place], self.least_symbol, !used, |why| {
+            if item.read(state) & !used != 0 {
+                state.remove_window(item.view, self.least_symbol, !used, |why| {
                     why.later(place);
                 })?;
             }
             states = sources;
         }
-        Ok(if views.len() > 1 { Progress::Stable } else { Progress::Entailed })
+        Ok(if items.len() > 1 { Progress::Stable } else { Progress::Entailed })
     }
 
     /// Cites only the removals that, if undone, would open a path through the pruned symbol.
@@ -202,7 +223,7 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
         let (moves, [start, mut states]) = (self.moves.as_ref(), self.ends);
         let alphabet = moves.iter().fold(0_u64, |symbols, step| symbols | step.symbol);
         let lacks = |view: View, symbol: usize| view.is_not(self.least_symbol + symbol as i64);
-        for (place, &view) in self.views.iter().enumerate().rev() {
+        for (place, &Window { view, .. }) in self.items.iter().enumerate().rev() {
             let symbols = if place == pruned {
                 1 << (view.removed_by(atom) - self.least_symbol)
             } else {
@@ -212,8 +233,8 @@ impl<M: AsRef<[Move<WORDS>]> + Clone + Send + 'static, const WORDS: usize> Filte
             states = backward(moves, states, symbols);
         }
         let mut states = start;
-        for (place, (&(leads_to_end, symbols), &view)) in
-            self.layers.iter().zip(self.views.iter()).enumerate()
+        for (place, (&(leads_to_end, symbols), &Window { view, .. })) in
+            self.layers.iter().zip(self.items.iter()).enumerate()
         {
             let opens = |step: &Move<WORDS>| (step.forward(states, u64::MAX) & leads_to_end).any();
             let opening = moves
