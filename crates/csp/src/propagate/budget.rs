@@ -91,13 +91,19 @@ impl Budget {
     }
 
     pub(crate) fn check(&mut self) -> Result<(), Limit> {
+        self.look()?;
+        self.check_at = self.spent + WORK_BETWEEN_CHECKS;
+        Ok(())
+    }
+
+    /// Like [`Self::check`], for work that is done outside the engine.
+    pub(crate) fn look(&self) -> Result<(), Limit> {
         if self.cancels.iter().any(Cancel::is_cancelled) {
             return Err(Limit::Cancelled);
         }
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(Limit::Time);
         }
-        self.check_at = self.spent + WORK_BETWEEN_CHECKS;
         Ok(())
     }
 }

@@ -63,7 +63,7 @@ impl Jumps {
         }
         let walk =
             self.walk.get_or_insert_with(|| Box::new(Walk::new(engine, self.random.clone())));
-        self.account.withdraw(walk.advance(self.account.credit() as u64));
+        self.account.withdraw(walk.advance(self.account.credit() as u64, &engine.budget));
         self.turn *= GROWTH;
         self.share = (self.share * DECAY).max(LEAST_SHARE);
         walk.solution()

@@ -9,6 +9,7 @@ pub(super) struct Program {
     pub rows: Lists<(Var, i64)>,
     /// For each variable, its rows and its weights in them.
     pub columns: Lists<(u32, i64)>,
+    /// A limit that no values can pass is `i64::MIN` or `i64::MAX`.
     pub limits: Vec<[i64; 2]>,
 }
 
@@ -30,13 +31,11 @@ impl Program {
             };
             let slack =
                 terms.iter().copied().filter(is_slack).max_by_key(|term| state.slot(term.0).size());
-            let [a, b] = slack.map_or([0, 0], |(var, weight)| {
-                [state.slot(var).min(), state.slot(var).max()].map(|value| weight * value)
-            });
+            let [low, high] = slack.map_or([0, 0], |term| extent(state, term));
             program.push(
                 state,
                 terms.iter().copied().filter(|&term| Some(term) != slack),
-                [least - a.max(b), most - a.min(b)],
+                [least - high, most - low],
             );
         }
         for clause in rows.clauses.iter() {
@@ -62,11 +61,9 @@ impl Program {
         terms: impl Iterator<Item = (Var, i64)> + Clone,
         limits: [i64; 2],
     ) {
-        let ends = terms.clone().map(|(var, weight)| {
-            [state.slot(var).min(), state.slot(var).max()].map(|value| weight * value)
-        });
+        let extents = terms.clone().map(|term| extent(state, term));
         let [least, most] =
-            ends.fold([0, 0], |[least, most], [a, b]| [least + a.min(b), most + a.max(b)]);
+            extents.fold([0, 0], |[least, most], [low, high]| [least + low, most + high]);
         if least < limits[0] || most > limits[1] {
             self.rows.push(terms);
             self.limits.push([
@@ -83,4 +80,10 @@ impl Program {
             [least, _] => least == i64::MIN,
         })
     }
+}
+
+/// The least and the greatest value of a term.
+fn extent(state: &State, (var, weight): (Var, i64)) -> [i64; 2] {
+    let [a, b] = [state.slot(var).min(), state.slot(var).max()].map(|value| weight * value);
+    [a.min(b), a.max(b)]
 }

@@ -2,12 +2,15 @@
 //! rows gain weight.
 
 use super::program::Program;
-use crate::propagate::Engine;
+use crate::propagate::{Budget, Engine};
 use crate::search::Random;
 use crate::store::{Atom, Var};
 
 /// The moves that are compared for one step.
 const SAMPLE: usize = 32;
+
+/// The terms that are read between two looks at the limits: under a millisecond.
+const TERMS_BETWEEN_LOOKS: u64 = 1 << 16;
 
 /// The terms that are read in a unit of the engine's budget.
 const TERMS_PER_UNIT: u64 = 2;
@@ -76,10 +79,18 @@ impl Walk {
         self.broken.is_empty().then(|| used.map(|((var, &value), _)| var.is(value)).collect())
     }
 
-    /// Walks until it is solved or has done the `allowance` of work, and returns the work.
-    pub(super) fn advance(&mut self, allowance: u64) -> u64 {
+    /// Walks until it is solved, has done the `allowance` of work or meets a limit, and returns the work.
+    pub(super) fn advance(&mut self, allowance: u64, budget: &Budget) -> u64 {
         self.terms_read = 0;
-        while !self.broken.is_empty() && self.terms_read < allowance * TERMS_PER_UNIT {
+        let last = allowance * TERMS_PER_UNIT;
+        while !self.broken.is_empty() && self.terms_read < last && budget.look().is_ok() {
+            self.walk_until(last.min(self.terms_read + TERMS_BETWEEN_LOOKS));
+        }
+        self.terms_read / TERMS_PER_UNIT
+    }
+
+    fn walk_until(&mut self, terms_read: u64) {
+        while !self.broken.is_empty() && self.terms_read < terms_read {
             let moves = (0..SAMPLE).filter_map(|_| self.draw_move());
             match moves.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 Some((gain, var, step)) if gain > 0.0 => self.make_move(var, step),
@@ -92,7 +103,6 @@ impl Walk {
                 }
             }
         }
-        self.terms_read / TERMS_PER_UNIT
     }
 
     /// A step of a variable towards mending a broken row, with its gain for each unit of length.
