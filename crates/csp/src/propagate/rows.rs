@@ -76,6 +76,18 @@ impl Rows {
         }
     }
 
+    /// The undecided atoms of each clause that does not hold yet, if they are all of Booleans.
+    pub(crate) fn boolean_clauses(
+        &self,
+        state: &State,
+    ) -> impl Iterator<Item = impl Iterator<Item = Atom> + Clone> {
+        let is_open = |atom: Atom| state.slot(atom.var()).is_boolean() && !state.holds(atom);
+        self.clauses
+            .iter()
+            .map(|clause| clause.iter().copied().filter(|&atom| !state.holds(!atom)))
+            .filter(move |open| open.clone().all(is_open))
+    }
+
     pub(crate) fn add_circuit(&mut self, successors: &[View]) {
         if successors.len() as u64 <= Self::MAX_VALUES && self.has_room(successors.len()) {
             self.circuits.push(successors.iter().copied());

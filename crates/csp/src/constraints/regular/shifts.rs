@@ -93,7 +93,7 @@ impl<const WORDS: usize> Move<WORDS> {
     /// From where it leads to `states`, if its symbol is among `symbols`.
     #[inline]
     fn backward(&self, states: States<WORDS>, symbols: u64) -> States<WORDS> {
-        states.rotate_down(self.distance) & self.sources.only_if(symbols & self.symbol != 0)
+        self.takers(states.rotate_down(self.distance), symbols)
     }
 }
 
@@ -126,7 +126,7 @@ struct Shifts<M, const WORDS: usize> {
     ends: [States<WORDS>; 2],
     /// The stretch outside which all items are fixed.
     open: Cell,
-    /// Scratch: for each item, a set of states and its symbols.
+    /// Scratch for reasons: for each item, a set of states and its symbols.
     layers: Vec<(States<WORDS>, u64)>,
     /// Scratch: for each item and move, the reached states that can take it.
     takers: Vec<States<WORDS>>,

@@ -1,7 +1,7 @@
 //! The rows of an integer program, as local search reads them.
 
 use crate::propagate::{Lists, Rows};
-use crate::store::{Atom, State, Var};
+use crate::store::{State, Var};
 
 /// Each row keeps a weighted sum of variables within limits.
 #[derive(Clone, Debug, Default)]
@@ -38,14 +38,10 @@ impl Program {
                 [least - high, most - low],
             );
         }
-        for clause in rows.clauses.iter() {
-            let open = clause.iter().filter(|&&atom| !state.holds(!atom));
-            let is_open = |atom: &Atom| state.slot(atom.var()).is_boolean() && !state.holds(*atom);
-            if open.clone().all(is_open) {
-                let terms = open.map(|&atom| (atom.var(), if atom.accepts(1) { 1 } else { -1 }));
-                let negated = terms.clone().filter(|term| term.1 < 0).count() as i64;
-                program.push(state, terms, [1 - negated, clause.len() as i64]);
-            }
+        for open in rows.boolean_clauses(state) {
+            let terms = open.map(|atom| (atom.var(), if atom.accepts(1) { 1 } else { -1 }));
+            let negated = terms.clone().filter(|term| term.1 < 0).count() as i64;
+            program.push(state, terms, [1 - negated, i64::MAX]);
         }
         let entries = program.rows.iter().zip(0..).flat_map(|(terms, row)| {
             terms.iter().map(move |&(var, weight)| (var.index(), (row, weight)))
@@ -84,6 +80,7 @@ impl Program {
 
 /// The least and the greatest value of a term.
 fn extent(state: &State, (var, weight): (Var, i64)) -> [i64; 2] {
-    let [a, b] = [state.slot(var).min(), state.slot(var).max()].map(|value| weight * value);
+    let (min, max) = state.bounds(var.into());
+    let (a, b) = (weight * min, weight * max);
     [a.min(b), a.max(b)]
 }

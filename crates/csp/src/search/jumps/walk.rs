@@ -40,7 +40,7 @@ pub(super) struct Walk {
     rows: Vec<Row>,
     broken: Vec<u32>,
     values: Vec<i64>,
-    bounds: Vec<[i64; 2]>,
+    bounds: Vec<(i64, i64)>,
     random: Random,
     terms_read: u64,
 }
@@ -50,11 +50,9 @@ impl Walk {
     pub(super) fn new(engine: &Engine, random: Random) -> Self {
         let (state, program) = (&engine.state, Program::new(engine.rows(), &engine.state));
         let vars = (0..state.var_count() as u32).map(Var);
-        let bounds: Vec<_> =
-            vars.clone().map(|var| [state.slot(var).min(), state.slot(var).max()]).collect();
-        let values = vars
-            .map(|var| bounds[var.index()][usize::from(program.is_free_to_rise(var))])
-            .collect();
+        let bounds: Vec<_> = vars.clone().map(|var| state.bounds(var.into())).collect();
+        let first = |(var, &(min, max))| if program.is_free_to_rise(var) { max } else { min };
+        let values = vars.zip(&bounds).map(first).collect();
         let row = |(terms, &limits): (&[(Var, i64)], _)| {
             let growth = 1.0 / terms.iter().map(|term| term.1.abs()).max().unwrap_or(1) as f64;
             Row { sum: 0, limits, penalty: growth, growth, place: None }
@@ -111,7 +109,7 @@ impl Walk {
         let number = self.broken[self.random.below(self.broken.len() as u64) as usize] as usize;
         let (terms, row) = (&self.program.rows[number], &self.rows[number]);
         let &(var, weight) = terms.get(self.random.below(terms.len() as u64) as usize)?;
-        let ([min, max], value) = (self.bounds[var.index()], self.values[var.index()]);
+        let ((min, max), value) = (self.bounds[var.index()], self.values[var.index()]);
         let lack = row.lack(row.sum);
         let direction = lack.signum() * weight.signum();
         let room = if direction > 0 { max - value } else { value - min };

@@ -43,15 +43,13 @@ impl System {
     /// Adds the clauses over Booleans that restrain one of the sums.
     fn add_clauses(&mut self, rows: &Rows, state: &State) {
         let summed = self.columns.len();
-        for clause in rows.clauses.iter() {
-            let open = clause.iter().filter(|&&atom| !state.holds(!atom));
-            let is_open = |atom: &Atom| state.slot(atom.var()).is_boolean() && !state.holds(*atom);
-            let is_summed = |atom: &Atom| {
+        for open in rows.boolean_clauses(state) {
+            let is_summed = |atom: Atom| {
                 self.find(Column::of(atom.var())).is_some_and(|number| number < summed)
             };
-            if open.clone().all(is_open) && open.clone().any(is_summed) {
+            if open.clone().any(is_summed) {
                 let mut shortfall = Sum::constant(1);
-                for &atom in open {
+                for atom in open {
                     shortfall.add(-1, &self.boolean(state.canonical(atom)));
                 }
                 self.push(state, shortfall, false);
