@@ -106,7 +106,7 @@ fn load_global(global: Global<View>, role: Role, builder: &mut Builder) -> Outco
             let tasks = tasks(&builder.state, &starts, &durations, &demands);
             timetable::install(builder, tasks, capacity)
         }
-        Global::Disjunctive { starts, durations } => {
+        Global::Disjunctive { starts, durations, .. } => {
             let tasks = tasks(&builder.state, &starts, &durations, &[]);
             match role {
                 Role::Implied => disjunctive::install_implied(builder, &tasks),

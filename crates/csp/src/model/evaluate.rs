@@ -130,8 +130,9 @@ impl Global<i64> {
             Self::Cumulative { starts, durations, demands, capacity } => {
                 fits(&starts, &durations, &demands, capacity)
             }
-            Self::Disjunctive { starts, durations } => {
+            Self::Disjunctive { starts, durations, setups } => {
                 fits(&starts, &durations, &vec![1; starts.len()], 1)
+                    && setups.is_none_or(|setups| setups.are_kept(&starts, &durations))
             }
             Self::Inverse { forward, backward } => forward
                 .iter()

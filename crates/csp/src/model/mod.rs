@@ -25,7 +25,7 @@ pub use domain::Domain;
 pub use error::Error;
 pub(crate) use flat::{
     Closure, ConstraintId, Custom, FlatFact, FlatModel, Function, Global, Item, Items, Kind,
-    Linear, Role, Sense, VarId,
+    Linear, Role, Sense, Setups, VarId,
 };
 pub(crate) use flatten::Flattener;
 pub use formula::Formula;

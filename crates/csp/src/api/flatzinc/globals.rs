@@ -41,7 +41,16 @@ impl Writer<'_> {
                 ];
                 self.call_own("cumulative", &arguments);
             }
-            Global::Disjunctive { starts, durations } => {
+            Global::Disjunctive { starts, durations, setups: Some(setups) } => {
+                let arguments = [
+                    (VARS, "start", &*self.operands(starts)),
+                    (VARS, "duration", &self.operands(durations)),
+                    (INTS, "family", &array(&setups.families)),
+                    (INTS, "setup", &array(&setups.times)),
+                ];
+                self.call_own("disjunctive_setups", &arguments);
+            }
+            Global::Disjunctive { starts, durations, setups: None } => {
                 let (starts, durations) = (self.operands(starts), self.operands(durations));
                 let arguments = [(VARS, "start", &*starts), (VARS, "duration", &durations)];
                 self.call_own("disjunctive", &arguments);

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::model::{Automaton, Domain};
+use crate::model::{Automaton, Domain, Setups};
 
 /// A global constraint with its operands, which are expressions, variables, views or values.
 #[derive(Clone, Debug)]
@@ -30,6 +30,7 @@ pub(crate) enum Global<V> {
     Disjunctive {
         starts: Vec<V>,
         durations: Vec<V>,
+        setups: Option<Arc<Setups>>,
     },
     Inverse {
         forward: Vec<V>,
@@ -95,9 +96,11 @@ impl<V> Global<V> {
                 demands: each(demands),
                 capacity: change(capacity),
             },
-            Self::Disjunctive { starts, durations } => {
-                Global::Disjunctive { starts: each(starts), durations: each(durations) }
-            }
+            Self::Disjunctive { starts, durations, setups } => Global::Disjunctive {
+                starts: each(starts),
+                durations: each(durations),
+                setups: setups.clone(),
+            },
             Self::Inverse { forward, backward } => {
                 Global::Inverse { forward: each(forward), backward: each(backward) }
             }

@@ -5,6 +5,7 @@ mod fact;
 mod function;
 mod global;
 mod item;
+mod setups;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -14,6 +15,7 @@ pub(crate) use fact::FlatFact;
 pub(crate) use function::Function;
 pub(crate) use global::{Closure, Global};
 pub(crate) use item::{Custom, Item, Kind, Linear, Role, Sense};
+pub(crate) use setups::Setups;
 
 use crate::model::{Domain, Error, IntVar, Legend, Line, MAX_VALUE, MIN_VALUE, ModelId};
 

@@ -23,8 +23,11 @@ impl Flattener<'_> {
             Global::Cumulative { starts, durations, demands, capacity } => {
                 self.tasks_fit(starts, durations, demands, *capacity)
             }
-            Global::Disjunctive { starts, durations } => {
-                self.tasks_fit(starts, durations, &vec![1.into(); starts.len()], 1.into())
+            Global::Disjunctive { starts, durations, setups } => {
+                let ones = vec![1.into(); starts.len()];
+                let are_apart = self.tasks_fit(starts, durations, &ones, 1.into())?;
+                let Some(setups) = setups else { return Ok(are_apart) };
+                Ok(are_apart & self.keeps_setups(starts, durations, setups)?)
             }
             Global::Inverse { forward, backward } => {
                 let (is_permutation, forward) = self.permutation(forward)?;

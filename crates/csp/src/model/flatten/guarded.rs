@@ -58,9 +58,10 @@ impl Flattener<'_> {
                     capacity: self.amount(flag, *capacity)?,
                 }
             }
-            Global::Disjunctive { starts, durations } => Global::Disjunctive {
+            Global::Disjunctive { starts, durations, setups } => Global::Disjunctive {
                 starts: starts.clone(),
                 durations: self.stand_ins(flag, durations, zeros)?,
+                setups: setups.clone(),
             },
             Global::Inverse { forward, backward } => Global::Inverse {
                 forward: self.stand_ins(flag, forward, 0..)?,

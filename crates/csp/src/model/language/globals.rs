@@ -203,7 +203,7 @@ pub fn disjunctive(
 ) -> Constraint {
     let (starts, durations) = (exprs(starts), exprs(durations));
     let (expected, found) = (starts.len(), durations.len());
-    Constraint::global(Global::Disjunctive { starts, durations }).with_length(
+    Constraint::global(Global::Disjunctive { starts, durations, setups: None }).with_length(
         "the durations of a disjunctive",
         expected,
         found,

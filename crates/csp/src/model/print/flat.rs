@@ -92,7 +92,10 @@ fn arguments(global: &Global<Phrase>) -> Vec<String> {
         Global::Cumulative { starts, durations, demands, capacity } => {
             vec![list(starts), list(durations), list(demands), capacity.text.clone()]
         }
-        Global::Disjunctive { starts: first, durations: second }
+        Global::Disjunctive { starts, durations, setups: Some(setups) } => {
+            vec![list(starts), list(durations), format!("set-up families: {:?}", setups.families)]
+        }
+        Global::Disjunctive { starts: first, durations: second, setups: None }
         | Global::Inverse { forward: first, backward: second }
         | Global::Lex { left: first, right: second, .. } => vec![list(first), list(second)],
         Global::Regular { items, automaton } => {
