@@ -8,7 +8,7 @@
 pub(crate) mod scheduler {
     /// The failures for which plain search runs alone. Most small problems end sooner.
     pub(crate) const OPENING_FAILURES: u64 = 64;
-    /// Once there is a solution, plain search runs alone only up to this work.
+    /// If there is a solution, or a heuristic for one, plain search runs alone only up to this work.
     pub(crate) const OPENING_WORK: u64 = 1 << 21;
     /// The least work of a time slice, besides a pass over the model.
     pub(crate) const LEAST_SLICE: u64 = 1 << 18;
@@ -151,6 +151,16 @@ pub(crate) mod subsolvers {
     pub(crate) const MOVE_SAMPLE: usize = 32;
     /// The terms that Feasibility Jump reads in a unit of work.
     pub(crate) const TERMS_PER_UNIT: u64 = 2;
+}
+
+/// What the heuristics for schedules, routes and bins have in common.
+pub(crate) mod heuristics {
+    /// The failures after which completing a candidate is given up.
+    pub(crate) const COMPLETION_FAILURES: u64 = 32;
+    /// How many values are tried to find one that the side constraints allow.
+    pub(crate) const SETTLING_TRIES: u32 = 256;
+    /// A heuristic scores this power of the work up to its last improvement over all the work.
+    pub(crate) const FADING: f64 = 0.2;
 }
 
 /// The linear relaxation.

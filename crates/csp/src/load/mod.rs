@@ -7,7 +7,7 @@ use crate::engine::propagate::Engine;
 use crate::engine::propagate::custom::host;
 use crate::engine::store::{Atom, Bindings, Outcome, State, View};
 use crate::model::{
-    Error, FlatFact, FlatModel, Function, Global, IntVar, Item, Items, Kind, Linear, Role,
+    Domain, Error, FlatFact, FlatModel, Function, Global, IntVar, Item, Items, Kind, Linear, Role,
 };
 use crate::presolve::Presolved;
 use crate::propagators::arithmetic::{abs, division, maximum, power, times};
@@ -40,17 +40,41 @@ pub(crate) fn load(
     let bindings = Arc::new(Bindings::new(&original, variables.create(&mut state)));
     let mut builder = Builder::new(state);
     // Users' propagators go first, so that their mistakes are reported even without a solution.
-    for (_, item) in items.active() {
-        if let Kind::Custom(custom) = &item.kind {
-            let guard = item.enforced_by.map_or(Atom::TRUE, |fact| bindings.flat_atom(fact));
-            let hosted = host(custom, guard, &mut builder.state, &bindings)?;
-            builder.add_boxed(hosted);
-        }
-    }
+    items.active().try_for_each(|(_, item)| load_custom(item, &bindings, &mut builder))?;
     let is_loaded = is_feasible
         && items.active().all(|(_, item)| load_item(item, &bindings, &mut builder).is_ok());
     let engine = if is_loaded { builder.finish().ok() } else { None };
     Ok((Compiled { original, items, bindings }, engine))
+}
+
+/// Loads only the items that `is_kept` accepts, given their places, into an engine that has the
+/// variables and the domains of `domains`. None is made if they are seen to have no solution.
+pub(crate) fn load_part(
+    Compiled { items, bindings, .. }: &Compiled,
+    domains: &State,
+    is_kept: impl Fn(usize, &Item) -> bool,
+) -> Option<Engine> {
+    let mut builder = Builder::new(State::new());
+    for var in domains.vars() {
+        // A variable keeps its values only if it is made with the least value zero.
+        let view = builder.new_var(domains.domain(var).ranges().chain([0..=0]).collect::<Domain>());
+        builder.enforce(view.at_least(domains.min(view))).ok()?;
+    }
+    for (_, item) in items.active().filter(|&(place, item)| is_kept(place, item)) {
+        load_custom(item, bindings, &mut builder).ok()?;
+        load_item(item, bindings, &mut builder).ok()?;
+    }
+    builder.finish().ok()
+}
+
+/// Loads `item` if it is a user's propagator.
+fn load_custom(item: &Item, bindings: &Arc<Bindings>, builder: &mut Builder) -> Result<(), Error> {
+    if let Kind::Custom(custom) = &item.kind {
+        let guard = item.enforced_by.map_or(Atom::TRUE, |fact| bindings.flat_atom(fact));
+        let hosted = host(custom, guard, &mut builder.state, bindings)?;
+        builder.add_boxed(hosted);
+    }
+    Ok(())
 }
 
 fn load_item(item: &Item, bindings: &Bindings, builder: &mut Builder) -> Outcome {

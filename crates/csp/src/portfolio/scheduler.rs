@@ -59,6 +59,8 @@ pub(super) struct Scheduler {
     last: Option<usize>,
     /// Whether plain search still runs alone.
     is_opening: bool,
+    /// Whether some heuristic suits the model, once that has been asked.
+    has_heuristic: Option<bool>,
 }
 
 impl Scheduler {
@@ -66,7 +68,7 @@ impl Scheduler {
     pub(super) fn new(forced: Option<usize>) -> Self {
         let methods = forced.filter(|&method| method != FIXED).into_iter().chain([FIXED]);
         let entries = methods.map(|method| Entry::new(method, None)).collect();
-        Self { entries, slice: None, last: None, is_opening: forced.is_none() }
+        Self { entries, slice: None, last: None, is_opening: forced.is_none(), has_heuristic: None }
     }
 
     /// Runs subsolvers until one has something to report, or the turn's nodes are used up.
@@ -77,9 +79,9 @@ impl Scheduler {
             } else {
                 OPENING_FAILURES
             };
-            let is_descending =
-                turn.shared.cost().is_some() && turn.engine.budget.spent() > OPENING_WORK;
-            if self.is_opening && (turn.workspace.statistics.failures >= opening || is_descending) {
+            if self.is_opening
+                && (turn.workspace.statistics.failures >= opening || self.has_opened_long(turn))
+            {
                 self.end_opening(turn);
             }
             turn.pause.failures = if self.is_opening { opening } else { u64::MAX };
@@ -102,6 +104,14 @@ impl Scheduler {
         }
     }
 
+    /// Whether plain search is taking long, and others have a solution to improve or can make one.
+    fn has_opened_long(&mut self, turn: &Turn) -> bool {
+        let has_heuristic = || METHODS.iter().any(|method| (method.opens)(&turn.problem.model));
+        turn.engine.budget.spent() > OPENING_WORK
+            && (turn.shared.cost().is_some()
+                || *self.has_heuristic.get_or_insert_with(has_heuristic))
+    }
+
     fn end_opening(&mut self, turn: &Turn) {
         // Without a hint, plain search has nothing that the others lack. It is deterministic, so
         // one thread is enough for it.
@@ -116,9 +126,14 @@ impl Scheduler {
             (FREE..METHODS.len())
                 .map(|method| Entry::new(method, (method != FREE).then_some(FIRST_SCORE))),
         );
-        // Each of the others must earn its first slice.
-        let others = self.entries.iter_mut().filter(|entry| entry.score.is_some());
-        others.for_each(|entry| entry.charge(slice_length(turn.engine)));
+        // A heuristic goes first, and each of the others must earn its first slice.
+        for entry in self.entries.iter_mut().filter(|entry| entry.score.is_some()) {
+            if (METHODS[entry.method].opens)(&problem.model) {
+                entry.virtual_time = -1.0;
+            } else {
+                entry.charge(slice_length(turn.engine));
+            }
+        }
         (self.slice, self.is_opening) = (None, false);
     }
 

@@ -135,6 +135,11 @@ impl TreeSearch {
         self.resume == Resume::Enter && self.path.steps.is_empty()
     }
 
+    /// Whether the search has refuted the root, and not only its own subtree.
+    pub(crate) fn is_refuted(&self) -> bool {
+        self.is_refuted
+    }
+
     /// Whether a part of the subtree is finished or given away.
     pub(crate) fn has_closed_steps(&self) -> bool {
         self.path.closed() > self.prefix

@@ -11,6 +11,8 @@ mod log;
 mod plan;
 mod problem;
 mod shared;
+mod side_constraints;
+mod stagnation;
 mod trend;
 mod turn;
 mod warm_start;
@@ -22,6 +24,7 @@ pub(crate) use shared::{Enough, Shared};
 pub(crate) use turn::Turn;
 pub(crate) use warm_start::repair;
 
+use crate::load::Compiled;
 use crate::model::Error;
 
 /// A method of search.
@@ -52,16 +55,28 @@ pub(crate) enum Step {
 pub(crate) struct Method {
     pub name: &'static str,
     /// Makes the subsolver if it suits the problem. The engine is at a fixpoint of the root.
-    pub start: fn(&mut Turn) -> Option<Box<dyn Subsolver>>,
+    pub start: Start,
+    /// Whether it is a heuristic that seems to know the model's structure. It then runs before the
+    /// others, for a first solution. This is asked in every search that is not over at once, so it
+    /// only looks at the kinds of the items.
+    pub opens: fn(&Compiled) -> bool,
+}
+
+type Start = fn(&mut Turn) -> Option<Box<dyn Subsolver>>;
+
+impl Method {
+    const fn new(name: &'static str, start: Start) -> Self {
+        Self { name, start, opens: |_| false }
+    }
 }
 
 /// The first method opens each search, and is the last resort. The second is the main search.
-pub(crate) const METHODS: [Method; 7] = [
-    Method { name: "fixed", start: fixed::start },
-    Method { name: "free", start: free::start },
-    Method { name: "free_lp", start: free::start_with_lp },
-    Method { name: "lns", start: lns::start },
-    Method { name: "core_guided", start: core_guided::start },
-    Method { name: "feasibility_jump", start: feasibility_jump::start },
-    Method { name: "bisection", start: bisection::start },
+pub(crate) const METHODS: &[Method] = &[
+    Method::new("fixed", fixed::start),
+    Method::new("free", free::start),
+    Method::new("free_lp", free::start_with_lp),
+    Method::new("lns", lns::start),
+    Method::new("core_guided", core_guided::start),
+    Method::new("feasibility_jump", feasibility_jump::start),
+    Method::new("bisection", bisection::start),
 ];

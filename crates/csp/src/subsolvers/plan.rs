@@ -4,8 +4,9 @@ use super::{Step, Turn};
 use crate::engine::propagate::Engine;
 use crate::engine::store::Atom;
 use crate::model::Error;
+use crate::parameters::heuristics::COMPLETION_FAILURES;
 use crate::search::{
-    Analysis, ConflictDriven, Cursor, Pause, Phases, Strategy, TreeSearch, Workspace,
+    Analysis, ConflictDriven, Cursor, Pause, Phases, Report, Strategy, TreeSearch, Workspace,
 };
 
 /// Decides each atom of a list that is still open, and then follows the conflicts.
@@ -67,5 +68,36 @@ impl Turn<'_, '_> {
         let report = self.search(&mut tree, &mut plan);
         self.pause = pause;
         report.map(Step::from)
+    }
+
+    /// Completes a heuristic's candidate to a solution that beats the best, if that is easy. All of
+    /// `atoms` are assumed before anything is propagated, so a large propagator runs only once.
+    pub(super) fn try_candidate(&mut self, atoms: &[Atom]) -> Result<Step, Error> {
+        let mut tree = TreeSearch::new(false, COMPLETION_FAILURES);
+        tree.assign(atoms);
+        let pause = std::mem::replace(&mut self.pause, Pause::NEVER);
+        let report = self.search(&mut tree, &mut Completion);
+        self.pause = pause;
+        Ok(match report? {
+            Report::Leaf => Step::Found,
+            _ if tree.is_refuted() || self.shared.is_settled() == Ok(true) => Step::Finished,
+            _ => Step::Paused,
+        })
+    }
+}
+
+/// Decides what a candidate leaves open.
+struct Completion;
+
+impl Strategy for Completion {
+    const STEPS_OBJECTIVE: bool = false;
+
+    fn decide(
+        &mut self,
+        engine: &mut Engine,
+        workspace: &mut Workspace,
+        cursor: &mut Cursor,
+    ) -> Result<Option<Atom>, Error> {
+        workspace.chooser.choose(engine, cursor)
     }
 }

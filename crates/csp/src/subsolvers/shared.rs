@@ -50,7 +50,7 @@ impl Shared {
             cost: AtomicI64::new(MAX_VALUE + 1),
             bound: AtomicI64::new(MIN_VALUE),
             exchange: Mutex::default(),
-            work: Default::default(),
+            work: std::array::from_fn(|_| AtomicU64::default()),
         }
     }
 
