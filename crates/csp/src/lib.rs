@@ -44,6 +44,8 @@ mod search;
 
 mod lp;
 
+mod structure;
+
 mod load;
 
 mod presolve;

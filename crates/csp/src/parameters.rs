@@ -163,6 +163,16 @@ pub(crate) mod heuristics {
     pub(crate) const FADING: f64 = 0.2;
 }
 
+/// Reading tours, and bounding their costs.
+pub(crate) mod tours {
+    /// How many of a model's largest circuits and permutations are tried as its tour.
+    pub(crate) const TRIED_READINGS: usize = 4;
+    /// How deeply the sums between the objective and the costs of the arcs may be nested.
+    pub(crate) const MAX_NESTED_SUMS: usize = 16;
+    /// A tour has at most so many arcs for each cost that the model lists, which bounds its matrix.
+    pub(crate) const MAX_ARCS_PER_ENTRY: usize = 4;
+}
+
 /// The linear relaxation.
 pub(crate) mod lp {
     /// A model with more terms has no relaxation, since solving it would take too long.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the lowest up. `docs/architecture.md` says what each is for.
-const LAYERS: [&str; 17] = [
+const LAYERS: [&str; 18] = [
     "parameters",
     "random",
     "sync",
@@ -15,6 +15,7 @@ const LAYERS: [&str; 17] = [
     "propagators",
     "presolve",
     "load",
+    "structure",
     "lp",
     "search",
     "subsolvers",
