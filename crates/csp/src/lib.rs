@@ -24,6 +24,7 @@
 //! | make variables | [`Model::int_var`], [`Model::bool_var`], [`Model::choice`], [`Model::int_grid`] |
 //! | write arithmetic and logic | [`Expr`], [`Condition`] |
 //! | state a global constraint | the [functions](#functions) of this crate |
+//! | route vehicles | [`Fleet`], [`Model::routes`] |
 //! | state a wish that may be broken | [`Model::post_soft`], [`Solution::violations`] |
 //! | read a model, or find a mistake in it | [`Model::name`], [`Model::summary`], [`Model::mistake`] |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
@@ -86,3 +87,4 @@ pub use search::{
     Brancher, Branching, Decision, Learning, Milestone, Observer, Progress, Restarts, Size,
     Statistics, ValueOrder, VarOrder,
 };
+pub use {api::Routes, model::Fleet};

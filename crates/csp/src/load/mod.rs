@@ -16,7 +16,7 @@ use crate::propagators::logic::parity;
 use crate::propagators::scheduling::{disjunctive, tasks, timetable};
 use crate::propagators::sequencing::{circuit, inverse, lex};
 use crate::propagators::table::predicate;
-use crate::propagators::{Builder, all_different, element, regular};
+use crate::propagators::{Builder, all_different, element, regular, routes};
 
 /// A model in all its forms but the engine's. It never changes, so every search and thread shares it.
 #[derive(Debug)]
@@ -141,6 +141,7 @@ fn load_global(global: Global<View>, role: Role, builder: &mut Builder) -> Outco
         Global::Lex { left, right, is_strict } => lex::install(builder, &left, &right, is_strict),
         Global::Predicate { items, test } => predicate::install(builder, &items, test),
         Global::Regular { items, automaton } => regular::install(builder, &items, &automaton),
+        Global::Routes(routing) => routes::install(builder, routing),
         Global::Table { items, cells } => builder.table(&items, cells.chunks_exact(items.len())),
     }
 }

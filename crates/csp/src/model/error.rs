@@ -54,6 +54,14 @@ pub enum Error {
         /// The part of a model that is at fault.
         origin: Option<Box<Origin>>,
     },
+    /// The data of a [`Fleet`](crate::Fleet) make no sense.
+    #[non_exhaustive]
+    InvalidFleet {
+        /// What is wrong with them.
+        fault: String,
+        /// The part of a model that is at fault.
+        origin: Option<Box<Origin>>,
+    },
     /// A user's propagator was negated or reified. It cannot say when its constraint is broken.
     #[non_exhaustive]
     NegatedPropagator {
@@ -107,6 +115,7 @@ impl Error {
             | Self::UnknownState { origin, .. }
             | Self::NegativeWeight { origin, .. }
             | Self::InvalidBreakpoints { origin }
+            | Self::InvalidFleet { origin, .. }
             | Self::NegatedPropagator { origin, .. }
             | Self::TooLarge { origin, .. } => origin.as_deref(),
             _ => None,
@@ -118,6 +127,7 @@ impl Error {
         | Self::UnknownState { origin, .. }
         | Self::NegativeWeight { origin, .. }
         | Self::InvalidBreakpoints { origin }
+        | Self::InvalidFleet { origin, .. }
         | Self::NegatedPropagator { origin, .. }
         | Self::TooLarge { origin, .. } = &mut self
         {
@@ -144,6 +154,7 @@ impl Error {
             Self::InvalidBreakpoints { .. } => f.write_str(
                 "piecewise_linear needs two or more breakpoints, in strictly increasing order",
             ),
+            Self::InvalidFleet { fault, .. } => write!(f, "invalid fleet: {fault}"),
             Self::NegatedPropagator { propagator, .. } => {
                 write!(f, "{propagator} is a propagator, so it cannot be negated or reified")
             }

@@ -141,6 +141,7 @@ impl Global<i64> {
             Self::Lex { left, right, is_strict } => left < right || (left == right && !is_strict),
             Self::Predicate { items, test } => test.0(&items),
             Self::Regular { items, automaton } => is_accepted(&items, &automaton),
+            Self::Routes(routing) => routing.holds(),
             Self::Table { items, cells } => {
                 cells.chunks_exact(items.len()).any(|row| row.iter().eq(&items))
             }

@@ -16,6 +16,7 @@ mod mistake;
 mod numbers;
 mod print;
 mod quality;
+mod routing;
 mod soft;
 mod solution;
 mod stopped;
@@ -47,6 +48,8 @@ pub(crate) use numbers::{
 pub(crate) use print::Printer;
 pub use print::Summary;
 pub use quality::Quality;
+pub use routing::Fleet;
+pub(crate) use routing::{DEPOT, Pair, Routing};
 pub(crate) use soft::Soft;
 pub use soft::Violation;
 pub use solution::Solution;

@@ -12,6 +12,7 @@ pub(crate) mod element;
 pub(crate) mod linear;
 pub(crate) mod logic;
 pub(crate) mod regular;
+pub(crate) mod routes;
 pub(crate) mod scheduling;
 pub(crate) mod sequencing;
 mod sets;

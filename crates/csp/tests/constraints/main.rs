@@ -2,11 +2,14 @@
 
 mod arithmetic;
 mod derived;
+#[path = "../fleets/mod.rs"]
+mod fleets;
 mod globals;
 mod linear;
 mod logic;
 mod planted;
 mod reified;
+mod routes;
 mod scheduling;
 
 use ferz_csp::testing::{Failure, Harness};

@@ -74,6 +74,7 @@ impl Writer<'_> {
             }
             Global::Predicate { .. } => return Err("it is a closure".to_owned()),
             Global::Regular { items, automaton } => self.regular(items, automaton)?,
+            Global::Routes(_) => return Err("FlatZinc has no routes of a fleet".to_owned()),
             Global::Table { items, cells } => {
                 let rows = cells.chunks(items.len()).filter(|row| row.iter().all(is_in_range));
                 let (items, cells) = (self.operands(items), array(rows.flatten()));

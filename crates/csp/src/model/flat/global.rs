@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::model::{Automaton, Domain, Setups};
+use crate::model::{Automaton, Domain, Routing, Setups};
 
 /// A global constraint with its operands, which are expressions, variables, views or values.
 #[derive(Clone, Debug)]
@@ -50,6 +50,7 @@ pub(crate) enum Global<V> {
         items: Vec<V>,
         automaton: Arc<Automaton>,
     },
+    Routes(Routing<V>),
     /// The cells are the rows, one after the other. There is at least one item.
     Table {
         items: Vec<V>,
@@ -71,6 +72,7 @@ impl<V> Global<V> {
             Self::Lex { is_strict: true, .. } => "lex_lt",
             Self::Predicate { .. } => "predicate",
             Self::Regular { .. } => "regular",
+            Self::Routes(_) => "routes",
             Self::Table { .. } => "table",
         }
     }
@@ -113,6 +115,7 @@ impl<V> Global<V> {
             Self::Regular { items, automaton } => {
                 Global::Regular { items: each(items), automaton: Arc::clone(automaton) }
             }
+            Self::Routes(routing) => Global::Routes(routing.map(change)),
             Self::Table { items, cells } => {
                 Global::Table { items: each(items), cells: Arc::clone(cells) }
             }

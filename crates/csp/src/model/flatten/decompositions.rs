@@ -52,6 +52,7 @@ impl Flattener<'_> {
                 Ok(passes.is(1).into())
             }
             Global::Regular { items, automaton } => self.is_accepted(items, automaton),
+            Global::Routes(_) => unreachable!("routes are posted under no condition"),
             Global::Table { items, cells } => {
                 let is_row = |row| all(std::iter::zip(items, row).map(|(x, &value)| x.is(value)));
                 Ok(any(cells.chunks_exact(items.len()).map(is_row)))

@@ -78,6 +78,7 @@ impl Flattener<'_> {
                 let Some(automaton) = with_bypass(automaton, filler) else { return Ok(None) };
                 Global::Regular { items: [vec![flag], word].concat(), automaton: automaton.into() }
             }
+            Global::Routes(_) => unreachable!("routes are posted under no condition"),
             Global::Table { items, cells } => {
                 let fits = |(&item, value): (&IntVar, &i64)| {
                     self.model.bounds(item).is_ok_and(|(min, max)| (min..=max).contains(value))

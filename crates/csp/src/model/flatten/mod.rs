@@ -9,6 +9,7 @@ mod derived;
 mod guarded;
 mod integers;
 mod logic;
+mod routes;
 mod setups;
 mod sorting;
 

@@ -101,6 +101,10 @@ fn arguments(global: &Global<Phrase>) -> Vec<String> {
         Global::Regular { items, automaton } => {
             vec![list(items), format!("transitions: {}", automaton.transitions.len())]
         }
+        Global::Routes(routing) => {
+            let lists = [&routing.next, &routing.is_first, &routing.arrivals].map(|all| list(all));
+            [&lists[..], &[routing.used.text.clone(), routing.cost.text.clone()]].concat()
+        }
         Global::Table { items, cells } => {
             vec![list(items), format!("rows: {}", cells.len() / items.len())]
         }
