@@ -25,6 +25,7 @@
 //! | write arithmetic and logic | [`Expr`], [`Condition`] |
 //! | state a global constraint | the [functions](#functions) of this crate |
 //! | route vehicles | [`Fleet`], [`Model::routes`] |
+//! | schedule tasks | [`Interval`], [`no_overlap`], [`resource`], [`Calendar`] |
 //! | state a wish that may be broken | [`Model::post_soft`], [`Solution::violations`] |
 //! | read a model, or find a mistake in it | [`Model::name`], [`Model::summary`], [`Model::mistake`] |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
@@ -82,6 +83,10 @@ pub use model::{
     element_2d, exactly_one, forbidden, global_cardinality, if_then_else, inverse, lex_le, lex_lt,
     max, min, nvalue, piecewise_linear, predicate, regular, subcircuit, sum, table, weighted_sum,
     xor,
+};
+pub use model::{
+    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
+    reservoir, resource, span, varying_resource,
 };
 pub use search::{
     Brancher, Branching, Decision, Learning, Milestone, Observer, Progress, Restarts, Size,

@@ -5,6 +5,7 @@ mod configurator;
 mod conflicts;
 mod flatzinc;
 mod grid;
+mod intervals;
 mod lexicographic;
 mod minimal;
 mod model;

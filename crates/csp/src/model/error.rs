@@ -48,6 +48,22 @@ pub enum Error {
         /// The part of a model that is at fault.
         origin: Option<Box<Origin>>,
     },
+    /// A number is one that its place does not allow, such as a negative length.
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number.
+        value: i64,
+        /// The part of a model that is at fault.
+        origin: Option<Box<Origin>>,
+    },
+    /// The steps of a varying capacity are out of order.
+    #[non_exhaustive]
+    UnorderedSteps {
+        /// The part of a model that is at fault.
+        origin: Option<Box<Origin>>,
+    },
     /// A piecewise-linear function has fewer than two breakpoints, or they are out of order.
     #[non_exhaustive]
     InvalidBreakpoints {
@@ -114,6 +130,8 @@ impl Error {
             Self::LengthMismatch { origin, .. }
             | Self::UnknownState { origin, .. }
             | Self::NegativeWeight { origin, .. }
+            | Self::OutOfRange { origin, .. }
+            | Self::UnorderedSteps { origin }
             | Self::InvalidBreakpoints { origin }
             | Self::InvalidFleet { origin, .. }
             | Self::NegatedPropagator { origin, .. }
@@ -126,6 +144,8 @@ impl Error {
         if let Self::LengthMismatch { origin, .. }
         | Self::UnknownState { origin, .. }
         | Self::NegativeWeight { origin, .. }
+        | Self::OutOfRange { origin, .. }
+        | Self::UnorderedSteps { origin }
         | Self::InvalidBreakpoints { origin }
         | Self::InvalidFleet { origin, .. }
         | Self::NegatedPropagator { origin, .. }
@@ -159,6 +179,13 @@ impl Error {
                 write!(f, "{propagator} is a propagator, so it cannot be negated or reified")
             }
             Self::NegativeWeight { weight, .. } => write!(f, "the weight {weight} is negative"),
+            Self::OutOfRange { what, value: value @ ..0, .. } => {
+                write!(f, "{what} {value} is negative")
+            }
+            Self::OutOfRange { what, value, .. } => write!(f, "{what} {value} is out of range"),
+            Self::UnorderedSteps { .. } => {
+                f.write_str("the steps of a capacity must be in strictly increasing order of time")
+            }
             Self::InvalidShard { index, count } => {
                 write!(f, "there is no shard {index} among {count}, counted from 0")
             }

@@ -31,6 +31,7 @@ pub struct Origin {
 /// What a call to a model was making.
 pub(crate) enum Subject {
     Variable,
+    Interval,
     Name(String),
     Definition,
     /// The constraint's place among those that were posted, counted from 1.
@@ -42,6 +43,7 @@ impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Variable => f.write_str("a new variable"),
+            Self::Interval => f.write_str("a new interval"),
             Self::Name(name) => write!(f, "the variable `{name}`"),
             Self::Definition => f.write_str("a definition"),
             Self::Numbered(number) => write!(f, "constraint {number}"),

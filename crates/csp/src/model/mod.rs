@@ -32,12 +32,17 @@ pub(crate) use flatten::Flattener;
 pub use formula::Formula;
 pub(crate) use handle::ModelId;
 pub use handle::{BoolVar, Fact, IntVar, Relation};
+pub(crate) use language::check_amount;
 pub use language::{
     Automaton, Condition, Consistency, Constraint, Expr, all, all_different, all_different_except,
     all_different_except_0, any, arg_max, arg_min, at_most_one, circuit, count, cumulative,
     disjunctive, element, element_2d, exactly_one, forbidden, global_cardinality, if_then_else,
     inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, regular, subcircuit,
     sum, table, weighted_sum, xor,
+};
+pub use language::{
+    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
+    reservoir, resource, span, varying_resource,
 };
 pub(crate) use legend::{Legend, Name};
 pub(crate) use mistake::{Line, Subject};

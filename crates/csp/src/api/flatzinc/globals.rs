@@ -46,7 +46,7 @@ impl Writer<'_> {
                     (VARS, "start", &*self.operands(starts)),
                     (VARS, "duration", &self.operands(durations)),
                     (INTS, "family", &array(&setups.families)),
-                    (INTS, "setup", &array(&setups.times)),
+                    (INTS, "setup", &array(setups.times.iter())),
                 ];
                 self.call_own("disjunctive_setups", &arguments);
             }

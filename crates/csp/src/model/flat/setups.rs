@@ -1,5 +1,7 @@
 //! Set-up times that depend on the sequence.
 
+use std::sync::Arc;
+
 /// The least pause on a machine between a running task and the next running one. It does not bind
 /// tasks that have another between them, so the triangle inequality need not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,7 +10,7 @@ pub(crate) struct Setups {
     pub families: Vec<usize>,
     pub family_count: usize,
     /// A row for each earlier family, with an entry in `0..=MAX_VALUE` for each later one.
-    pub times: Vec<i64>,
+    pub times: Arc<[i64]>,
 }
 
 impl Setups {

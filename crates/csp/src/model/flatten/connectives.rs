@@ -3,13 +3,20 @@
 use super::Flattener;
 use super::logic::Flat;
 use crate::model::language::Connective;
-use crate::model::{Custom, Error, Expr, FlatFact, Global, Kind, VarId, all};
+use crate::model::{Condition, Custom, Error, Expr, FlatFact, Global, Kind, VarId, all};
 
 /// Where a constraint must hold, and where it must fail. Elsewhere it may do either.
 #[derive(Clone, Copy)]
 pub(super) struct Duty {
     hold: FlatFact,
     fail: FlatFact,
+}
+
+impl Duty {
+    /// The duty of a constraint that this one implies, if it has any.
+    pub(super) fn of_implied(self) -> Option<Self> {
+        (!is_always(!self.hold)).then_some(Self { fail: !FlatFact::TRUE, ..self })
+    }
 }
 
 fn is_always(fact: FlatFact) -> bool {
@@ -92,14 +99,40 @@ impl Flattener<'_> {
             let defined = all(provisos.into_iter().map(|fact| self.unflattened(fact)));
             meaning = defined & meaning;
         }
-        match (may_hold, may_fail) {
+        self.post_condition(Duty { hold, fail }, &meaning)
+    }
+
+    /// Flattens the constraint that all of `globals` hold.
+    pub(super) fn post_globals(
+        &mut self,
+        duty: Duty,
+        globals: &[Global<Expr>],
+    ) -> Result<(), Error> {
+        if is_always(!duty.fail) {
+            return globals.iter().try_for_each(|global| self.post_global(duty, global, true));
+        }
+        let mut truths = Vec::new();
+        for global in globals {
+            let holds = self.model.new_var((0..=1).into())?.at_least(1);
+            self.post_global(Duty { hold: holds.into(), fail: (!holds).into() }, global, true)?;
+            truths.push(holds);
+        }
+        self.post_condition(duty, &all(truths))
+    }
+
+    pub(super) fn post_condition(
+        &mut self,
+        Duty { hold, fail }: Duty,
+        meaning: &Condition,
+    ) -> Result<(), Error> {
+        match (!is_always(!hold), !is_always(!fail)) {
             (true, true) => {
-                let holds = self.fact(&meaning)?;
+                let holds = self.fact(meaning)?;
                 self.post_flat(as_guard(hold), Flat::Fact(holds))?;
                 self.post_flat(as_guard(fail), Flat::Fact(!holds))
             }
-            (true, false) => self.require(as_guard(hold), &meaning, true),
-            (false, _) => self.require(as_guard(fail), &meaning, false),
+            (true, false) => self.require(as_guard(hold), meaning, true),
+            (false, _) => self.require(as_guard(fail), meaning, false),
         }
     }
 

@@ -10,6 +10,7 @@ mod guarded;
 mod integers;
 mod logic;
 mod routes;
+mod scheduling;
 mod setups;
 mod sorting;
 
@@ -38,6 +39,7 @@ impl<'a> Flattener<'a> {
             Body::Condition(condition) => self.require(None, &condition, true)?,
             Body::Global(global) => self.post_global(duty, &global, true)?,
             Body::Complement(global) => self.post_global(duty, &global, false)?,
+            Body::Scheduling(body) => self.post_scheduling(duty, body)?,
             Body::Custom(custom) => self.post_custom(duty, custom)?,
         }
         Ok(self.id)

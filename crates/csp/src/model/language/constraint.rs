@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Not;
 
-use super::{Condition, Expr};
+use super::{Condition, Expr, Scheduling};
 use crate::model::{BoolVar, Custom, Error, Fact, Global};
 
 /// Something that every solution satisfies, ready for [`Model::post`](crate::Model::post).
@@ -29,6 +29,7 @@ pub(crate) enum Body {
     Global(Global<Expr>),
     /// The operands are defined, and break the constraint.
     Complement(Global<Expr>),
+    Scheduling(Scheduling),
     Custom(Custom),
 }
 
@@ -56,6 +57,10 @@ impl Constraint {
 
     pub(super) fn global(global: Global<Expr>) -> Self {
         Self::new(Ok(Body::Global(global)))
+    }
+
+    pub(super) fn scheduling(body: Scheduling) -> Self {
+        Self::new(Ok(Body::Scheduling(body)))
     }
 
     pub(crate) fn custom(custom: Custom) -> Self {

@@ -8,6 +8,7 @@ mod expr;
 mod functions;
 mod globals;
 mod operators;
+mod scheduling;
 mod visit;
 
 pub use automaton::{Automaton, regular};
@@ -24,6 +25,11 @@ pub use globals::{
     all_different, all_different_except, all_different_except_0, circuit, cumulative, disjunctive,
     forbidden, global_cardinality, inverse, lex_le, lex_lt, predicate, subcircuit, table,
 };
+pub use scheduling::{
+    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
+    reservoir, resource, span, varying_resource,
+};
+pub(crate) use scheduling::{Change, Scheduling, check_amount};
 
 use crate::model::Error;
 
