@@ -50,10 +50,16 @@ mod manual {
     mod readme {}
     #[doc = include_str!("../../docs/modelling.md")]
     mod modelling {}
+    #[doc = include_str!("../../docs/packing.md")]
+    mod packing {}
     #[doc = include_str!("../../docs/search.md")]
     mod search {}
     #[doc = include_str!("../../docs/optimising.md")]
     mod optimising {}
+    #[doc = include_str!("../../docs/scheduling.md")]
+    mod scheduling {}
+    #[doc = include_str!("../../docs/routing.md")]
+    mod routing {}
     #[doc = include_str!("../../docs/propagators.md")]
     mod propagators {}
     #[doc = include_str!("../../docs/configuring.md")]

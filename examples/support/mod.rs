@@ -4,6 +4,7 @@
 #![allow(dead_code, reason = "each example uses only a part")]
 
 pub(crate) mod gantt;
+pub(crate) mod map;
 pub(crate) mod svg;
 
 use std::error::Error;

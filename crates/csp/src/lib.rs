@@ -85,9 +85,10 @@ pub use model::{
     xor,
 };
 pub use model::{
-    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
-    reservoir, resource, span, varying_resource,
+    Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,
+    no_overlap_with_setups, reservoir, resource, span, varying_resource,
 };
+pub use model::{Subgraph, bin_packing, diffn, diffn_nonstrict};
 pub use search::{
     Brancher, Branching, Decision, Learning, Milestone, Observer, Progress, Restarts, Size,
     Statistics, ValueOrder, VarOrder,

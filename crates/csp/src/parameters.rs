@@ -159,6 +159,10 @@ pub(crate) mod heuristics {
     pub(crate) const COMPLETION_FAILURES: u64 = 32;
     /// How many values are tried to find one that the side constraints allow.
     pub(crate) const SETTLING_TRIES: u32 = 256;
+    /// How many tasks, stops or bins a neighbourhood of adaptive size first sets free.
+    pub(crate) const FIRST_NEIGHBOURHOOD: f64 = 10.0;
+    /// The factor by which that grows after a search that is completed, and otherwise shrinks.
+    pub(crate) const NEIGHBOURHOOD_GROWTH: f64 = 1.1;
     /// A heuristic scores this power of the work up to its last improvement over all the work.
     pub(crate) const FADING: f64 = 0.2;
 }
@@ -171,6 +175,170 @@ pub(crate) mod tours {
     pub(crate) const MAX_NESTED_SUMS: usize = 16;
     /// A tour has at most so many arcs for each cost that the model lists, which bounds its matrix.
     pub(crate) const MAX_ARCS_PER_ENTRY: usize = 4;
+    /// The score of the bound of a tour.
+    pub(crate) const BOUND_SCORE: f64 = 0.6;
+    /// The steps into which the prices of the nodes divide a unit of cost, if the costs leave room.
+    pub(crate) const PRICE_STEPS: i64 = 1 << 16;
+    /// How many of its most promising edges each node adds to the candidates after a round of ascent.
+    pub(crate) const CANDIDATES: usize = 5;
+    /// The work of a step of the ascent, for each node, besides its edges.
+    pub(crate) const NODE_COST: u64 = 20;
+    /// How many subgradients are averaged in the first descent of the step. Each next has twice as many.
+    pub(crate) const FIRST_MEMORY: u32 = 16;
+    /// The descent that averages so many subgradients is the last.
+    pub(crate) const LAST_MEMORY: u32 = 256;
+    /// The steps of a round, for each subgradient that is averaged.
+    pub(crate) const ROUND_MEMORIES: u32 = 6;
+    /// The first step of a descent, as a share of the usual difference between a node's best two arcs.
+    pub(crate) const FIRST_STEP: f64 = 0.5;
+    /// A descent ends when the step is this share of the first.
+    pub(crate) const LAST_STEP: f64 = 0.02;
+    /// The ascent ends after a descent that gains less than this share of the first step for each node.
+    pub(crate) const LEAST_GAIN: f64 = 0.005;
+    /// What a step is multiplied by if it has raised the bound, and a longer one might have done more.
+    pub(crate) const STEP_GROWTH: f64 = 1.1;
+    /// A step that does not raise the bound loses this share, divided by the number of subgradients.
+    pub(crate) const STEP_SHRINKAGE: f64 = 0.6;
+    /// While the bound rises, arcs are removed each time that the gap has shrunk to this share.
+    pub(crate) const SLACK_SHRINKAGE: f64 = 0.7;
+    /// Branching on edges waits until the nodes have at most so many arcs each, on average.
+    pub(crate) const MAX_MEAN_ARCS: usize = 24;
+    /// The steps of ascent in a subproblem.
+    pub(crate) const BRANCH_STEPS: u32 = 100;
+    /// How many subgradients are averaged in a subproblem.
+    pub(crate) const BRANCH_MEMORY: u32 = 16;
+    /// The first step in a subproblem is at most this share of its gap.
+    pub(crate) const BRANCH_STEP: f64 = 0.1;
+    /// Branching on edges scores this power of the share of the gap that it has lately closed.
+    pub(crate) const GAIN_POWER: f64 = 0.2;
+    /// Branching on edges gives up when the open subproblems take so much memory.
+    pub(crate) const MAX_WAITING_BYTES: usize = 1 << 26;
+}
+
+/// The heuristics for bins and for strips of rectangles.
+pub(crate) mod packing {
+    /// The most bins that a move of the local search empties.
+    pub(crate) const MAX_EMPTIED: usize = 5;
+    /// The most items that a move takes from one bin.
+    pub(crate) const MAX_REPACKED: usize = 12;
+    /// A bin that is chosen for its room is the best of so many.
+    pub(crate) const SAMPLED_BINS: usize = 8;
+    /// The steps of the search for the items that fill one bin best.
+    pub(crate) const FILL_STEPS: u64 = 256;
+    /// After so many idle moves for each bin, one move may add overload.
+    pub(crate) const PATIENCE: u64 = 200;
+    /// The work for each item after which a target is given up for a less ambitious one.
+    pub(crate) const TARGET_WORK: u64 = 1 << 12;
+    /// A heuristic retires when more of its packings in a row come to nothing.
+    pub(crate) const MAX_REJECTIONS: u32 = 5;
+}
+
+/// The subsolvers for routes and tours. Those of ruin and recreate are mostly as published.
+pub(crate) mod routing {
+    /// How many of its nearest stops each place knows.
+    pub(crate) const NEIGHBOURS: usize = 100;
+    /// The stops that one ruin removes, on average.
+    pub(crate) const MEAN_REMOVED: f64 = 10.0;
+    /// The most stops that are removed as one string.
+    pub(crate) const LONGEST_STRING: f64 = 10.0;
+    /// The chance at each stop that the part which stays in a split string ends there.
+    pub(crate) const SPLIT_ENDING: f64 = 0.1;
+    /// Insertion overlooks one in so many positions.
+    pub(crate) const BLINK_ODDS: u64 = 100;
+    /// How often stops are inserted at random, or the heavy, far, near or urgent ones first.
+    pub(crate) const ORDER_WEIGHTS: [u64; 5] = [4, 4, 2, 1, 2];
+    /// One in so many iterations inserts optional stops even at a loss.
+    pub(crate) const EAGER_ODDS: u64 = 3;
+    /// The 2-opt moves that are tried after each ruin.
+    pub(crate) const JOINS: u32 = 2;
+    /// A 2-opt move joins a stop to one of so many neighbours.
+    pub(crate) const JOINED_NEIGHBOURS: usize = 8;
+    /// The iterations of the first cycle of annealing, for each place.
+    pub(crate) const FIRST_CYCLE: f64 = 8.0;
+    /// How much longer each cycle is than the one before.
+    pub(crate) const CYCLE_GROWTH: f64 = 2.0;
+    /// The temperature at the start of a cycle, over the mean cost of a leg.
+    pub(crate) const FIRST_TEMPERATURE: f64 = 1.2;
+    /// The temperature at the end of a cycle, over the mean cost of a leg.
+    pub(crate) const LAST_TEMPERATURE: f64 = 0.04;
+    /// The part of a cycle after which it gives up doing with one vehicle fewer.
+    pub(crate) const FLEET_REDUCTION: f64 = 0.3;
+    /// One in so many iterations under side constraints is not steered by them.
+    pub(crate) const UNSTEERED_ODDS: u64 = 4;
+    /// One in so many steered iterations frees a watched stop that the ruin has not reached.
+    pub(crate) const LOOSENING_ODDS: u64 = 3;
+    /// A chain of 2-opt moves goes on to one of so many neighbours.
+    pub(crate) const CHAIN_NEIGHBOURS: usize = 10;
+    /// How many ways a chain tries at each of its first links. After those it tries one.
+    pub(crate) const CHAIN_BREADTHS: [usize; 2] = [5, 3];
+    /// The most links of a chain.
+    pub(crate) const CHAIN_DEPTH: usize = 12;
+    /// The temperature at which a kicked tour is accepted, over the spread of the nearest distances.
+    pub(crate) const KICK_TEMPERATURE: f64 = 0.2;
+    /// The most visits of a string that a neighbourhood frees.
+    pub(crate) const FREED_STRING: usize = 3;
+    /// The failures for which one neighbourhood is searched.
+    pub(crate) const NEIGHBOURHOOD_FAILURES: u64 = 100;
+    /// The most stops for dynamic programming, whose time triples with each.
+    pub(crate) const MAX_SUBSET_STOPS: usize = 15;
+    /// The most ways through one set of stops that are kept apart by their costs and times.
+    pub(crate) const MAX_LABELS: usize = 16;
+    /// The work of a heuristic between two offers, for each arc.
+    pub(crate) const WORK_PER_ARC: u64 = 8;
+    /// The steps of weighing one link of a chain.
+    pub(crate) const STEPS_PER_LINK: u64 = 8;
+    /// The steps of inserting a stop, besides one for each position.
+    pub(crate) const STEPS_PER_STOP: u64 = 60;
+    /// The steps of a heuristic in a unit of work.
+    pub(crate) const STEPS_PER_UNIT: u64 = 3;
+}
+
+/// The heuristics for schedules.
+pub(crate) mod scheduling {
+    /// Of a duration or a demand with more values, only so many of the least are tried.
+    pub(crate) const MAX_TRIED_VALUES: usize = 4;
+    /// A task has at most so many more modes than claims on resources.
+    pub(crate) const SPARE_MODES: usize = 16;
+    /// How often the resources and the side constraints may push a task on in turn.
+    pub(crate) const PLACING_TRIES: u32 = 64;
+    /// The work of placing a task, besides the steps that it scans.
+    pub(crate) const PLACING_COST: u64 = 4;
+    /// The work of breeding and sorting a list, for each task.
+    pub(crate) const BREEDING_COST: u64 = 8;
+    /// The most tasks of a child that are moved at random.
+    pub(crate) const MUTATIONS: u64 = 4;
+    /// How many random places are tried to find one that the precedences of a moved task allow.
+    pub(crate) const MUTATION_TRIES: usize = 16;
+    /// In one of so many new lists, a task that side constraints bind may start sooner than it did.
+    pub(crate) const RELEASE_ODDS: u64 = 3;
+    /// The size of the first population of lists.
+    pub(crate) const FIRST_LISTS: usize = 16;
+    /// The children for each list in the first epoch.
+    pub(crate) const LIST_GENERATIONS: usize = 32;
+    /// The least distance in a population at the start of an epoch, as a share of the mean distance.
+    pub(crate) const FIRST_DISTANCE: f64 = 0.5;
+    /// The size of the first population of tabu search.
+    pub(crate) const FIRST_SHOPS: usize = 4;
+    /// The walks for each of its members in the first epoch.
+    pub(crate) const SHOP_GENERATIONS: usize = 8;
+    /// A walk ends after so many steps for each task without a better schedule.
+    pub(crate) const IDLE_STEPS_PER_TASK: usize = 10;
+    /// The order that a move has made may not be undone for one to two times so many steps.
+    pub(crate) const ORDER_TENURE: u64 = 5;
+    /// A task may not return to a mode for one to two times so many steps.
+    pub(crate) const MODE_TENURE: u64 = 10;
+    /// Each walk charges a longer mode a random multiple of the added time, up to this.
+    pub(crate) const MAX_THRIFT: f64 = 2.0;
+    /// The work of setting up a walk or a neighbourhood, for each task.
+    pub(crate) const SETUP_COST: u64 = 16;
+    /// The most tasks that one move passes on a machine.
+    pub(crate) const MAX_SHIFT: usize = 32;
+    /// The work of looking at a move.
+    pub(crate) const MOVE_COST: u64 = 1;
+    /// The conflicts for which one neighbourhood of a schedule is searched.
+    pub(crate) const RESCHEDULING_CONFLICTS: u64 = 100;
+    /// Tabu search retires if side constraints pin the starts of a greater share of the tasks.
+    pub(crate) const MAX_PINNED_SHARE: f64 = 0.25;
 }
 
 /// The linear relaxation.
@@ -181,6 +349,12 @@ pub(crate) mod lp {
     pub(crate) const MAX_ENCODED_VALUES: u64 = 128;
     /// The most columns for the values of variables that only Booleans speak of.
     pub(crate) const MAX_NAMED_COLUMNS: u64 = 1 << 17;
+    /// The most arcs of a circuit that get a column each. A tour with more waits until enough are gone.
+    pub(crate) const MAX_ARCS: u64 = 1 << 14;
+    /// The most nodes of a circuit. Each takes two of the active rows, and the cuts need some too.
+    pub(crate) const MAX_NODES: usize = 400;
+    /// The relaxation of a tour is made anew when no more than one in so many of its arcs is left.
+    pub(crate) const ARC_DILUTION: u64 = 2;
     /// The most rows that take part in the simplex method at once.
     pub(crate) const MAX_ACTIVE_ROWS: usize = 1000;
     /// The most violated rows that join at once.
@@ -218,6 +392,30 @@ pub(crate) mod lp {
     pub(crate) const PROGRAM_SCORE: f64 = 0.8;
 }
 
+/// Reasoning about precedences, machines and resources, and proofs of schedules.
+pub(crate) mod reasoning {
+    /// Narrower variables are left out of the graph of differences. Their cycles end soon anyway.
+    pub(crate) const LEAST_GRAPH_WIDTH: i64 = 256;
+    /// The passes over that graph after which its propagator lets the engine check its limits.
+    pub(crate) const GRAPH_PASSES: usize = 16;
+    /// A machine with more tasks has no Boolean for each pair.
+    pub(crate) const MAX_PAIRED_TASKS: usize = 100;
+    /// The pairs of tasks that any model may have Booleans for.
+    pub(crate) const FREE_PAIRS: usize = 1 << 14;
+    /// A large model may have so many pairs for each task.
+    pub(crate) const PAIRS_PER_TASK: usize = 8;
+    /// After so many fruitless checks of a resource's energy, it is checked only near the root.
+    pub(crate) const ENERGY_CREDIT: u64 = 256;
+    /// The further checks that each pruning by energy earns.
+    pub(crate) const ENERGY_REWARD: u64 = 64;
+    /// The last level that is near the root. It leaves room for one decision on the objective.
+    pub(crate) const SHALLOW_LEVEL: usize = 2;
+    /// The conflicts of the first probe of the objective from below.
+    pub(crate) const FIRST_PROBE_CONFLICTS: u64 = 32;
+    /// A probe asks for at least the objective's range divided by this.
+    pub(crate) const MAX_PROBE_DIVISOR: i64 = 32;
+}
+
 /// Presolve.
 pub(crate) mod presolve {
     /// The most rounds of the repeated passes. A slow cycle of bounds must be left to the search,
@@ -227,12 +425,10 @@ pub(crate) mod presolve {
     pub(crate) const MAX_COMPARED_ARGUMENTS: usize = 8;
     /// The most inequalities that one question about a difference follows.
     pub(crate) const CHAIN_STEPS: usize = 64;
-    /// How often the search for a negative cycle follows each inequality, on average.
-    pub(crate) const CYCLE_PASSES: usize = 16;
     /// Fewer tasks gain too little from edge-finding.
     pub(crate) const FEWEST_TASKS: usize = 4;
     /// The search for machines reads at most so many precedences.
-    pub(crate) const MAX_PRECEDENCES: usize = 1 << 17;
+    pub(crate) const MAX_PRECEDENCES: usize = 1 << 19;
     /// The search for machines ends after so many looks at a pair of tasks.
     pub(crate) const MAX_PAIR_LOOKS: usize = 1 << 20;
     /// A fixed value among more items is counted by a sum of Booleans.

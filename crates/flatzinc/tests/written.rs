@@ -181,6 +181,16 @@ fn random_models_read_back_with_the_same_solutions() {
 }
 
 #[test]
+fn a_schedule_reads_back_with_the_same_solutions() {
+    let mut model = Model::new();
+    let tasks = [1, 2, 1].map(|length| model.optional_interval(0..=5, length));
+    let times = SetupTimes::new([[1, 0], [2, 0]]);
+    model.post(no_overlap_with_setups(tasks.into_iter().zip([0, 1, 0]), &times));
+    let count = model.solver().unwrap().count().unwrap();
+    assert_eq!(read_back(&text_of(&model)).len() as u64, count);
+}
+
+#[test]
 fn wide_and_empty_domains_are_written_briefly() {
     let mut model = Model::new();
     let x = model.int_var(Domain::from_iter([MIN_VALUE..=-1, 2..=MAX_VALUE]));
@@ -262,4 +272,38 @@ fn a_closure_is_refused_by_name_before_anything_is_written() {
     let refusal = model.write_flatzinc(&mut text).unwrap_err();
     assert_eq!((refusal.kind(), text.len()), (ErrorKind::Unsupported, 0));
     assert!(refusal.to_string().contains("`odd sum`"), "{refusal}");
+}
+
+#[test]
+fn rectangles_bins_and_graphs_read_back() {
+    fn graph(x: &[IntVar], is_directed: bool) -> Subgraph {
+        let nodes = [x[0].ge(1), true.into(), x[1].ge(1)];
+        let edges = [(0, 1, x[2].is(1)), (2, 1, x[1].is(2)), (1, 0, x[0].is(2))];
+        if is_directed {
+            Subgraph::directed(nodes, edges)
+        } else {
+            Subgraph::undirected(nodes, edges)
+        }
+    }
+    let constraints: [fn(&[IntVar]) -> Constraint; 9] = [
+        |x| diffn(&x[..2], [0, 0], [x[2], x[3]], [1, 1]),
+        |x| diffn_nonstrict(&x[..2], [0, 0], [x[2], x[3]], [1, 1]),
+        |x| bin_packing(&x[..2], [2, 1], [x[2], x[3] + 1]),
+        |x| graph(x, false).connected(),
+        |x| graph(x, true).reachable_from(x[3]),
+        |x| graph(x, true).tree(),
+        |x| graph(x, false).rooted_tree(x[3]),
+        |x| graph(x, true).path(x[3], 1),
+        |x| graph(x, true).acyclic(),
+    ];
+    for constraint in constraints {
+        let mut model = Model::new();
+        let x = model.int_vars(4, 0..3);
+        model.post(constraint(&x));
+        let mut solver = model.solver().unwrap();
+        let expected: BTreeSet<_> =
+            solver.solutions().map(|found| found.unwrap().values(&x)).collect();
+        assert!((1..81).contains(&expected.len()));
+        assert_eq!(BTreeSet::from_iter(read_back(&text_of(&model))), expected, "{model}");
+    }
 }

@@ -12,8 +12,10 @@ use crate::model::{
 use crate::presolve::Presolved;
 use crate::propagators::arithmetic::{abs, division, maximum, power, times};
 use crate::propagators::counting::{count, global_cardinality};
+use crate::propagators::graph;
 use crate::propagators::logic::parity;
-use crate::propagators::scheduling::{disjunctive, tasks, timetable};
+use crate::propagators::packing::{bins, rectangles};
+use crate::propagators::scheduling::{cumulative, disjunctive, tasks};
 use crate::propagators::sequencing::{circuit, inverse, lex};
 use crate::propagators::table::predicate;
 use crate::propagators::{Builder, all_different, element, regular, routes};
@@ -120,6 +122,7 @@ fn load_global(global: Global<View>, role: Role, builder: &mut Builder) -> Outco
         Global::AllDifferent { items, exempt } => {
             all_different::install_except(builder, items, exempt)
         }
+        Global::BinPacking(packing) => bins::install(builder, &packing),
         Global::Cardinality { counts, items, values } => {
             global_cardinality::install(builder, &items, &values, &counts)
         }
@@ -128,18 +131,22 @@ fn load_global(global: Global<View>, role: Role, builder: &mut Builder) -> Outco
         }
         Global::Cumulative { starts, durations, demands, capacity } => {
             let tasks = tasks(&builder.state, &starts, &durations, &demands);
-            timetable::install(builder, tasks, capacity)
+            cumulative::install(builder, tasks, capacity)
         }
-        Global::Disjunctive { starts, durations, .. } => {
+        Global::Disjunctive { starts, durations, setups } => {
             let tasks = tasks(&builder.state, &starts, &durations, &[]);
             match role {
                 Role::Implied => disjunctive::install_implied(builder, &tasks),
-                _ => disjunctive::install(builder, tasks),
+                _ => disjunctive::install(builder, tasks, setups),
             }
         }
+        Global::Graph(graph) => graph::install(builder, &graph),
         Global::Inverse { forward, backward } => inverse::install(builder, &forward, &backward),
         Global::Lex { left, right, is_strict } => lex::install(builder, &left, &right, is_strict),
         Global::Predicate { items, test } => predicate::install(builder, &items, test),
+        Global::Rectangles(rectangles) => rectangles::install(builder, rectangles)?
+            .into_iter()
+            .try_for_each(|shadows| load_global(shadows, Role::Implied, builder)),
         Global::Regular { items, automaton } => regular::install(builder, &items, &automaton),
         Global::Routes(routing) => routes::install(builder, routing),
         Global::Table { items, cells } => builder.table(&items, cells.chunks_exact(items.len())),

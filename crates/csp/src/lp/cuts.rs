@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use super::Relaxation;
-use super::subtours::Tour;
+
 use super::sum::Sum;
 use crate::engine::propagate::Engine;
 use crate::engine::store::State;
@@ -35,16 +35,20 @@ struct Term {
 
 impl Relaxation {
     /// Adds a round of cuts after a solve, and returns whether there were any. Rounding cuts are
-    /// tried only if no subtour cut is violated, and only `roundings` times. Cuts rest on the
-    /// current bounds, so the engine must be at the root.
+    /// tried only if no subtour cut is violated, and only `roundings` times. They rest on the current
+    /// bounds, so that must be zero unless the engine is at the root.
     pub(super) fn tighten(&mut self, engine: &mut Engine, roundings: &mut u32) -> bool {
         if !self.is_solved() || self.room == 0 {
             return false;
         }
-        engine.budget.spend(self.tours.iter().map(Tour::cost).sum());
-        let mut cuts: Vec<_> =
-            self.tours.iter().flat_map(|tour| tour.cuts(&self.simplex.values)).collect();
-        if cuts.is_empty() && *roundings > 0 {
+        let mut cuts = Vec::new();
+        for (found, work) in self.circuits.iter().map(|circuit| circuit.cuts(&self.simplex.values))
+        {
+            engine.budget.spend_much(work);
+            cuts.extend(found);
+        }
+        let rounds = cuts.is_empty() && *roundings > 0;
+        if rounds {
             *roundings -= 1;
             cuts = self.rounded_cuts(engine);
         }
@@ -53,7 +57,13 @@ impl Relaxation {
         cuts.truncate(self.room.min(CUTS_PER_ROUND));
         self.room -= cuts.len();
         let rows = self.system.bounds.len();
-        cuts.into_iter().for_each(|(_, cut)| self.system.push(&engine.state, cut, false));
+        for (_, cut) in cuts {
+            if rounds {
+                self.system.push(&engine.state, cut, false);
+            } else {
+                self.system.push_count(cut);
+            }
+        }
         let has_grown = self.system.bounds.len() > rows;
         if has_grown {
             engine.budget.spend(self.system.terms.total() as u32);

@@ -1,10 +1,12 @@
 //! The relaxation as a tree search calls it at each node.
 
-use super::{Ending, Relaxation, linearise};
+use super::linearise::linearise_with;
+use super::{Ending, Relaxation};
 use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, View};
 use crate::load::Compiled;
 use crate::parameters::lp::{CONFLICT_DECAY, DIVES, FEW_CONFLICTS, PROGRAM_SCORE, ROUNDINGS};
+use crate::structure::tour::Tour;
 
 pub(crate) struct Hook {
     pub relaxation: Relaxation,
@@ -22,8 +24,13 @@ pub(crate) struct Hook {
 impl Hook {
     /// Builds the relaxation, unless the model has no useful one. The rows hold within the current
     /// domains, so the engine must be at the root.
-    pub(crate) fn new(model: &Compiled, engine: &Engine, objective: Option<View>) -> Option<Self> {
-        let rows = linearise(model, &engine.state);
+    pub(crate) fn new(
+        model: &Compiled,
+        engine: &Engine,
+        objective: Option<View>,
+        tour: Option<&Tour>,
+    ) -> Option<Self> {
+        let rows = linearise_with(model, &engine.state, tour);
         Some(Self {
             relaxation: Relaxation::new(engine, &rows, objective)?,
             pause_at: u64::MAX,
@@ -34,12 +41,12 @@ impl Hook {
         })
     }
 
-    /// Prunes by the relaxation, and at the root, adds cuts.
+    /// Prunes by the relaxation, and adds cuts. Below the root, those are only against subtours.
     pub(crate) fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
         if !self.plan.is_empty() {
             return Ok(());
         }
-        let mut roundings = ROUNDINGS;
+        let mut roundings = if engine.state.is_logging() { 0 } else { ROUNDINGS };
         loop {
             engine.blame_nobody();
             let pruned = self.relaxation.prune(engine).map_err(|_| Halt::Conflict);
@@ -49,8 +56,7 @@ impl Hook {
             }
             let goes_on = engine.budget.spent() < self.pause_at
                 && (self.relaxation.ending == Ending::Unfinished
-                    || (!engine.state.is_logging()
-                        && self.relaxation.tighten(engine, &mut roundings)));
+                    || self.relaxation.tighten(engine, &mut roundings));
             if !goes_on {
                 return Ok(());
             }

@@ -6,12 +6,22 @@ use crate::load::Compiled;
 use crate::model::{FlatFact, Function, Global, IntVar, Item, Kind, Linear, Sense};
 use crate::propagators::linear::{Reduced, reduce};
 use crate::propagators::logic::parity;
+use crate::structure::tour::Tour;
 
 /// Collects the model's linear rows, in one pass. They hold within the current domains of `state`.
 pub(crate) fn linearise(model: &Compiled, state: &State) -> Rows {
+    linearise_with(model, state, None)
+}
+
+/// Like [`linearise`]. One row for the cost of `tour` replaces the items that say the same.
+pub(super) fn linearise_with(model: &Compiled, state: &State, tour: Option<&Tour>) -> Rows {
     let mut reader = Reader { rows: Rows::default(), bindings: &model.bindings, state };
-    let mut is_linear = true;
-    for item in model.items.iter().filter(|item| item.role.is_relaxed()) {
+    let tour = tour.filter(|tour| reader.rows.add_tour(state, tour));
+    let is_replaced =
+        |place: &usize| tour.is_some_and(|tour| tour.understood.binary_search(place).is_ok());
+    let mut is_linear = tour.is_none();
+    let items = model.items.iter().enumerate();
+    for (_, item) in items.filter(|(place, item)| item.role.is_relaxed() && !is_replaced(place)) {
         is_linear &= reader.read(item);
         if reader.rows.is_overgrown() {
             break;
@@ -53,8 +63,7 @@ impl Reader<'_> {
                     self.read_different(items);
                 }
                 Global::Circuit { successors, .. } => {
-                    self.read_different(successors);
-                    self.rows.add_circuit(&successors.iter().map(view).collect::<Vec<_>>());
+                    self.rows.add_circuit(state, &successors.iter().map(view).collect::<Vec<_>>());
                 }
                 _ => {}
             },

@@ -5,6 +5,7 @@
 
 mod column;
 mod cuts;
+mod flow;
 mod hook;
 mod linearise;
 mod proof;
@@ -19,9 +20,9 @@ use column::Column;
 pub(crate) use hook::Hook;
 pub(crate) use linearise::linearise;
 use proof::Proof;
-pub(crate) use rows::Rows;
+pub(crate) use rows::{Rows, arc_count};
 use simplex::{Ending, Simplex};
-use subtours::Tour;
+use subtours::Circuit;
 use system::System;
 
 use crate::engine::propagate::Engine;
@@ -37,7 +38,7 @@ const WHOLE: f64 = 0.001;
 #[derive(Clone, Debug)]
 pub(crate) struct Relaxation {
     system: System,
-    tours: Vec<Tour>,
+    circuits: Vec<Circuit>,
     simplex: Simplex,
     proof: Proof,
     /// How the last solve has ended.
@@ -67,10 +68,10 @@ impl Relaxation {
         let mut simplex = Simplex::new(costs);
         simplex.extend(system.scaled(0));
         (system.bounds.len() > 1).then(|| Self {
-            tours: rows
+            circuits: rows
                 .circuits
                 .iter()
-                .filter_map(|successors| Tour::new(&system, successors))
+                .filter_map(|successors| Circuit::new(&system, &engine.state, successors))
                 .collect(),
             system,
             simplex,

@@ -2,7 +2,8 @@
 
 use crate::engine::propagate::Lists;
 use crate::engine::store::{Atom, State, Test, Var, View};
-use crate::parameters::lp::{MAX_ENCODED_VALUES, MAX_TERMS};
+use crate::parameters::lp::{MAX_ARCS, MAX_ENCODED_VALUES, MAX_NODES, MAX_TERMS};
+use crate::structure::tour::Tour;
 
 /// Weights and values beyond this would be lost in floating point.
 const MAX_MAGNITUDE: i64 = 1 << 31;
@@ -21,6 +22,8 @@ pub(crate) struct Rows {
     pub different: Lists<View>,
     /// The successors of each circuit, which may skip nodes.
     pub circuits: Lists<View>,
+    /// What the arcs of the first circuit cost, if that is a tour.
+    pub length: Option<Length>,
     /// Whether the model has only rows, and clauses that are shorter in all.
     pub is_integer_program: bool,
     /// About the number of terms that the columns of single values would add.
@@ -34,6 +37,19 @@ pub(crate) struct Lookup {
     pub index: Var,
     pub values: Vec<i64>,
     pub result: View,
+}
+
+/// The costs of the arcs that are taken, the weighted variables and the constant add up to zero.
+#[derive(Debug)]
+pub(crate) struct Length {
+    pub arcs: Vec<(Atom, i64)>,
+    pub terms: Vec<(Var, i128)>,
+    pub constant: i128,
+}
+
+/// The number of arcs that the domains of `successors` leave.
+pub(crate) fn arc_count(state: &State, successors: &[View]) -> u64 {
+    successors.iter().map(|&next| state.size(next)).sum()
 }
 
 impl Rows {
@@ -99,10 +115,40 @@ impl Rows {
             .filter(move |open| open.clone().all(is_open))
     }
 
-    pub(super) fn add_circuit(&mut self, successors: &[View]) {
-        if successors.len() as u64 <= MAX_ENCODED_VALUES && self.has_room(successors.len()) {
+    /// Adds a circuit unless it is too large, and returns whether it has.
+    pub(super) fn add_circuit(&mut self, state: &State, successors: &[View]) -> bool {
+        let arcs = arc_count(state, successors);
+        let fits =
+            successors.len() <= MAX_NODES && arcs <= MAX_ARCS && self.has_room(arcs as usize);
+        if fits {
             self.circuits.push(successors.iter().copied());
+            self.different.push(successors.iter().copied().filter(|&next| !state.is_fixed(next)));
         }
+        fits
+    }
+
+    /// Adds the circuit of `tour` and the row of its cost, and returns whether it has.
+    pub(super) fn add_tour(&mut self, state: &State, tour: &Tour) -> bool {
+        let Some(successors) = tour.successors().filter(|next| self.add_circuit(state, next))
+        else {
+            return false;
+        };
+        let Tour { cost, rest, .. } = tour;
+        let total = (cost.var(), (-cost.side.orient(cost.scale)).into());
+        let mut length = Length {
+            arcs: Vec::new(),
+            terms: rest.terms.iter().copied().chain([total]).collect(),
+            constant: rest.constant - i128::from(cost.offset),
+        };
+        for (from, &next) in successors.iter().enumerate() {
+            // Each node pays for its cheapest arc in any case, which keeps the weights small.
+            let arcs = state.values(next).map(|to| (next.is(to), tour.arc_cost(from, to as usize)));
+            let least = arcs.clone().map(|arc| arc.1).min().unwrap_or(0);
+            length.arcs.extend(arcs.map(|(atom, cost)| (atom, cost - least)));
+            length.constant += i128::from(least);
+        }
+        self.length = Some(length);
+        true
     }
 
     pub(super) fn add_different(&mut self, views: &[View]) {

@@ -1,130 +1,97 @@
 //! Cuts against the short cycles that a relaxed circuit falls into (Dantzig, Fulkerson and Johnson,
 //! 1954). If a set has a node on the circuit, and so has its complement, some step leaves the set.
 
-use std::collections::VecDeque;
-
+use super::flow::Network;
 use super::sum::Sum;
 use super::system::System;
-use crate::engine::store::View;
+use crate::engine::store::{State, View};
 use crate::parameters::lp::LEAST_VIOLATION;
 
 #[derive(Clone, Debug)]
-pub(super) struct Tour {
+pub(super) struct Circuit {
     nodes: usize,
-    /// For each node and each successor, the 0/1 indicator of that step.
-    steps: Vec<Sum>,
+    /// The steps that were left when the relaxation was made.
+    steps: Vec<Step>,
 }
 
-/// A flow below this counts as zero.
-const NEGLIGIBLE: f64 = 1e-6;
-
-/// The share of each step that the relaxation takes, as a network for flows.
-#[derive(Clone)]
-struct Network {
-    /// What each step has left to carry.
-    spare: Vec<f64>,
-    /// For each node, the nodes that it has a step to or from.
-    neighbours: Vec<Vec<usize>>,
+#[derive(Clone, Debug)]
+struct Step {
+    from: usize,
+    to: usize,
+    /// Its 0/1 indicator.
+    is_taken: Sum,
 }
 
-impl Network {
-    fn new(nodes: usize, spare: Vec<f64>) -> Self {
-        let is_joined =
-            |a: usize, b: usize| spare[a * nodes + b] + spare[b * nodes + a] > NEGLIGIBLE;
-        let neighbours = |node| (0..nodes).filter(|&other| is_joined(node, other)).collect();
-        Self { neighbours: (0..nodes).map(neighbours).collect(), spare }
-    }
-
-    /// For each node that spare steps lead to from `source`, the one before it on a shortest path.
-    fn reach(&self, source: usize) -> Vec<Option<usize>> {
-        let nodes = self.neighbours.len();
-        let (mut before, mut queue) = (vec![None; nodes], VecDeque::from([source]));
-        before[source] = Some(source);
-        while let Some(from) = queue.pop_front() {
-            for &to in &self.neighbours[from] {
-                if before[to].is_none() && self.spare[from * nodes + to] > NEGLIGIBLE {
-                    before[to] = Some(from);
-                    queue.push_back(to);
-                }
-            }
-        }
-        before
-    }
-
-    /// Sends up to `wanted` from `source` to `sink` (Edmonds and Karp, 1972). If less arrives, returns
-    /// how much less, and for each node whether it is on the source's side of the bottleneck.
-    fn bottleneck(
-        mut self,
-        source: usize,
-        sink: usize,
-        mut wanted: f64,
-    ) -> Option<(f64, Vec<bool>)> {
-        let nodes = self.neighbours.len();
-        while wanted > LEAST_VIOLATION {
-            let before = self.reach(source);
-            if before[sink].is_none() {
-                return Some((wanted, before.iter().map(Option::is_some).collect()));
-            }
-            let step_to = |to: usize| before[to].filter(|&from| from != to).map(|from| (from, to));
-            let path = std::iter::successors(step_to(sink), |step| step_to(step.0));
-            let sent =
-                path.clone().map(|(from, to)| self.spare[from * nodes + to]).fold(wanted, f64::min);
-            for (from, to) in path {
-                self.spare[from * nodes + to] -= sent;
-                self.spare[to * nodes + from] += sent;
-            }
-            wanted -= sent;
-        }
-        None
-    }
-}
-
-impl Tour {
+impl Circuit {
     /// Returns `None` unless the successors' values have columns.
-    pub(super) fn new(system: &System, successors: &[View]) -> Option<Self> {
-        let nodes = successors.len();
-        let atoms = successors.iter().flat_map(|next| (0..nodes as i64).map(|to| next.is(to)));
-        Some(Self {
-            nodes,
-            steps: atoms.map(|atom| system.indicator(atom)).collect::<Option<_>>()?,
-        })
-    }
-
-    /// The work of looking for cuts.
-    pub(super) fn cost(&self) -> u32 {
-        8 * self.steps.len() as u32
-    }
-
-    /// The cuts that the columns' `values` violate, each with its violation. The flow from each
-    /// node to the most visited one must be at least the sum of their visits, less 1.
-    pub(super) fn cuts(&self, values: &[f64]) -> Vec<(f64, Sum)> {
-        let shares: Vec<f64> = self.steps.iter().map(|step| step.value(values)).collect();
-        let visits: Vec<f64> =
-            shares.iter().step_by(self.nodes + 1).map(|skip| 1.0 - skip).collect();
-        let mut nodes: Vec<usize> = (0..self.nodes).collect();
-        nodes.sort_by(|&a, &b| visits[a].total_cmp(&visits[b]));
-        let Some(hub) = nodes.pop() else { return Vec::new() };
-        let (network, mut cuts) = (Network::new(self.nodes, shares), Vec::new());
-        while let Some(node) = nodes.pop() {
-            let wanted = visits[node] + visits[hub] - 1.0;
-            if let Some((violation, is_inside)) = network.clone().bottleneck(node, hub, wanted) {
-                nodes.retain(|&other| !is_inside[other]);
-                let (inside, outside): (Vec<_>, Vec<_>) =
-                    (0..self.nodes).partition(|&node| is_inside[node]);
-                let smaller = if inside.len() < outside.len() { inside } else { outside };
-                cuts.push((violation, self.cut(&smaller, [node, hub])));
+    pub(super) fn new(system: &System, state: &State, successors: &[View]) -> Option<Self> {
+        let mut steps = Vec::new();
+        for (from, &next) in successors.iter().enumerate() {
+            for to in state.values(next) {
+                steps.push(Step {
+                    from,
+                    to: to as usize,
+                    is_taken: system.indicator(next.is(to))?,
+                });
             }
         }
-        cuts
+        Some(Self { nodes: successors.len(), steps })
     }
 
-    /// The cut that says fewer steps stay within `set` than it has nodes, unless one of the
-    /// `witnesses` is skipped. Exactly one witness is in the set.
-    fn cut(&self, set: &[usize], witnesses: [usize; 2]) -> Sum {
-        let mut sum = Sum::constant(1 - set.len() as i128);
-        let within = set.iter().flat_map(|from| set.iter().map(move |to| from * self.nodes + to));
-        within.for_each(|place| sum.add(1, &self.steps[place]));
-        witnesses.iter().for_each(|node| sum.add(-1, &self.steps[node * (self.nodes + 1)]));
+    /// The cuts that the columns' `values` violate, each with its violation, and the work. The flow
+    /// from each node to the most visited one must be at least the sum of their visits, less 1.
+    pub(super) fn cuts(&self, values: &[f64]) -> (Vec<(f64, Sum)>, u64) {
+        let (mut network, mut visits) = (Network::new(self.nodes), vec![1.0; self.nodes]);
+        for Step { from, to, is_taken } in &self.steps {
+            match is_taken.value(values) {
+                share if from == to => visits[*from] -= share,
+                share => network.add(*from, *to, share),
+            }
+        }
+        let mut nodes: Vec<usize> = (0..self.nodes).collect();
+        nodes.sort_by(|&a, &b| visits[b].total_cmp(&visits[a]));
+        let (mut is_tried, mut cuts) = (vec![false; self.nodes], Vec::new());
+        for &node in &nodes {
+            if is_tried[node] {
+                continue;
+            }
+            // Some least cut keeps a path of whole edges together (Padberg and Rinaldi, 1990).
+            network.mark_whole_path(node, &mut is_tried);
+            let (hub, wanted) = (nodes[0], visits[node] + visits[nodes[0]] - 1.0);
+            if node != hub
+                && let Some((violation, is_inside)) =
+                    network.bottleneck(node, hub, wanted, LEAST_VIOLATION)
+            {
+                is_tried
+                    .iter_mut()
+                    .zip(&is_inside)
+                    .for_each(|(is_tried, is_inside)| *is_tried |= is_inside);
+                cuts.push((violation, self.cut(&is_inside, [node, hub])));
+            }
+        }
+        let work = network.work + (2 * (1 + cuts.len()) * self.steps.len()) as u64;
+        (cuts, work)
+    }
+
+    /// The cut that says a step leaves the set, unless one of the `witnesses` is skipped. Exactly one
+    /// witness is in the set. Each node takes one step, so the cut can count the steps within the set,
+    /// or within the rest, instead. It counts those that are fewest.
+    fn cut(&self, is_inside: &[bool], witnesses: [usize; 2]) -> Sum {
+        let between = |sides: [bool; 2]| {
+            self.steps
+                .iter()
+                .filter(move |step| [is_inside[step.from], is_inside[step.to]] == sides)
+        };
+        let kinds = [[true, false], [true, true], [false, false]];
+        let sides =
+            kinds.into_iter().min_by_key(|&sides| between(sides).count()).unwrap_or(kinds[0]);
+        let size = is_inside.iter().filter(|&&side| side == sides[0]).count() as i128;
+        let (sign, constant) = if sides[0] == sides[1] { (1, 1 - size) } else { (-1, 1) };
+        let mut sum = Sum::constant(constant);
+        between(sides).for_each(|step| sum.add(sign, &step.is_taken));
+        let skips =
+            self.steps.iter().filter(|step| step.from == step.to && witnesses.contains(&step.from));
+        skips.for_each(|skip| sum.add(-1, &skip.is_taken));
         sum
     }
 }

@@ -36,6 +36,9 @@ impl System {
                 .collect();
             system.push_row(numbered, bounds);
         }
+        for &(var, _) in rows.length.iter().flat_map(|length| &length.terms) {
+            system.number(Column::of(var));
+        }
         system.add_clauses(rows, state);
         system.add_values(rows, state);
         system
@@ -88,6 +91,16 @@ impl System {
             let least = if is_equation { i128::MAX } else { ends.map(|[a, b]| a.min(b)).sum() };
             let terms = sum.weights.into_iter().map(|(number, weight)| (number, weight as i64));
             self.push_row(terms.collect(), [least.min(-sum.constant) as i64, -sum.constant as i64]);
+        }
+    }
+
+    /// Like [`Self::push`] at any node, for a sum of 0/1 columns with small weights.
+    pub(super) fn push_count(&mut self, Sum { weights, constant }: Sum) {
+        let terms = weights.into_iter().map(|(number, weight)| (number, weight as i64));
+        let terms: Vec<_> = terms.filter(|term| term.1 != 0).collect();
+        let (least, most) = (terms.iter().map(|term| term.1.min(0)).sum::<i64>(), -constant as i64);
+        if !terms.is_empty() {
+            self.push_row(terms, [least.min(most), most]);
         }
     }
 

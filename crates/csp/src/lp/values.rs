@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Rows;
 use super::column::Column;
+use super::rows::{Length, Rows};
 use super::sum::Sum;
 use super::system::System;
 use crate::engine::store::{Atom, State, Test, Var, View};
@@ -33,6 +33,7 @@ impl System {
         };
         let mut vars: BTreeSet<Var> = named.keys().copied().filter(has_columns).collect();
         vars.extend(lookups.iter().map(|lookup| lookup.index));
+        vars.extend(rows.length.iter().flat_map(|length| &length.arcs).map(|arc| arc.0.var()));
         for successors in rows.circuits.iter() {
             if successors.iter().any(|next| vars.contains(&next.var())) {
                 vars.extend(successors.iter().map(|next| next.var()));
@@ -63,6 +64,7 @@ impl System {
         for lookup in lookups {
             self.equate(state, lookup.index, |value| lookup.values[value as usize], lookup.result);
         }
+        rows.length.iter().for_each(|length| self.add_length(state, length));
         for views in rows.different.iter() {
             let mut holders = BTreeMap::<i64, Sum>::new();
             for view in views.iter().filter(|view| self.encoded.contains_key(&view.var())) {
@@ -73,6 +75,17 @@ impl System {
             }
             holders.into_values().for_each(|sum| self.push(state, sum, false));
         }
+    }
+
+    fn add_length(&mut self, state: &State, Length { arcs, terms, constant }: &Length) {
+        let mut sum = Sum::constant(*constant);
+        for &(var, weight) in terms {
+            *sum.weights.entry(self.number(Column::of(var))).or_default() += weight;
+        }
+        for &(atom, cost) in arcs {
+            self.indicator(atom).inspect(|holds| sum.add(cost.into(), holds));
+        }
+        self.push(state, sum, true);
     }
 
     /// Adds the row that says `result` is a `function` of the value of `var`.

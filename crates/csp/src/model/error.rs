@@ -40,7 +40,17 @@ pub enum Error {
         /// The part of a model that is at fault.
         origin: Option<Box<Origin>>,
     },
-    /// A soft constraint has a negative weight.
+    /// An edge of a graph names a node that the graph does not have.
+    #[non_exhaustive]
+    UnknownNode {
+        /// The node that was named.
+        node: usize,
+        /// The number of nodes.
+        nodes: usize,
+        /// The part of a model that is at fault.
+        origin: Option<Box<Origin>>,
+    },
+    /// A soft constraint, or an item of a bin packing, has a negative weight.
     #[non_exhaustive]
     NegativeWeight {
         /// The weight.
@@ -129,6 +139,7 @@ impl Error {
         match self {
             Self::LengthMismatch { origin, .. }
             | Self::UnknownState { origin, .. }
+            | Self::UnknownNode { origin, .. }
             | Self::NegativeWeight { origin, .. }
             | Self::OutOfRange { origin, .. }
             | Self::UnorderedSteps { origin }
@@ -143,6 +154,7 @@ impl Error {
     pub(crate) fn with_origin(mut self, new: Option<Origin>) -> Self {
         if let Self::LengthMismatch { origin, .. }
         | Self::UnknownState { origin, .. }
+        | Self::UnknownNode { origin, .. }
         | Self::NegativeWeight { origin, .. }
         | Self::OutOfRange { origin, .. }
         | Self::UnorderedSteps { origin }
@@ -170,6 +182,9 @@ impl Error {
             }
             Self::UnknownState { state, states, .. } => {
                 write!(f, "an automaton of {states} states, counted from 0, names state {state}")
+            }
+            Self::UnknownNode { node, nodes, .. } => {
+                write!(f, "a graph of {nodes} nodes, counted from 0, has an edge at node {node}")
             }
             Self::InvalidBreakpoints { .. } => f.write_str(
                 "piecewise_linear needs two or more breakpoints, in strictly increasing order",

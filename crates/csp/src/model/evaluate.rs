@@ -112,12 +112,13 @@ impl Derived<Option<i64>> {
 }
 
 impl Global<i64> {
-    fn holds(self) -> bool {
+    pub(super) fn holds(self) -> bool {
         match self {
             Self::AllDifferent { mut items, exempt } => {
                 items.sort_unstable();
                 items.windows(2).all(|pair| pair[0] != pair[1] || exempt.contains(pair[0]))
             }
+            Self::BinPacking(packing) => packing.holds(),
             Self::Cardinality { counts, mut items, values } => {
                 items.sort_unstable();
                 let below = |value: i64| items.partition_point(|&item| item < value) as i64;
@@ -134,12 +135,14 @@ impl Global<i64> {
                 fits(&starts, &durations, &vec![1; starts.len()], 1)
                     && setups.is_none_or(|setups| setups.are_kept(&starts, &durations))
             }
+            Self::Graph(graph) => graph.holds(),
             Self::Inverse { forward, backward } => forward
                 .iter()
                 .zip(0..)
                 .all(|(&image, place)| entry(&backward, image) == Some(place)),
             Self::Lex { left, right, is_strict } => left < right || (left == right && !is_strict),
             Self::Predicate { items, test } => test.0(&items),
+            Self::Rectangles(rectangles) => rectangles.holds(),
             Self::Regular { items, automaton } => is_accepted(&items, &automaton),
             Self::Routes(routing) => routing.holds(),
             Self::Table { items, cells } => {

@@ -24,6 +24,7 @@ mod variable;
 
 pub use domain::Domain;
 pub use error::Error;
+pub(crate) use flat::{BinPacking, Extent, Graph, Rectangles, Shape};
 pub(crate) use flat::{
     Closure, ConstraintId, Custom, FlatFact, FlatModel, Function, Global, Item, Items, Kind,
     Linear, Role, Sense, Setups, VarId,
@@ -41,9 +42,10 @@ pub use language::{
     sum, table, weighted_sum, xor,
 };
 pub use language::{
-    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
-    reservoir, resource, span, varying_resource,
+    Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,
+    no_overlap_with_setups, reservoir, resource, span, varying_resource,
 };
+pub use language::{Subgraph, bin_packing, diffn, diffn_nonstrict};
 pub(crate) use legend::{Legend, Name};
 pub(crate) use mistake::{Line, Subject};
 pub use mistake::{Mistake, Origin};
@@ -54,7 +56,7 @@ pub(crate) use print::Printer;
 pub use print::Summary;
 pub use quality::Quality;
 pub use routing::Fleet;
-pub(crate) use routing::{DEPOT, Pair, Routing};
+pub(crate) use routing::{DEPOT, MAX_AMOUNT, MAX_PLACES, Pair, Routing};
 pub(crate) use soft::Soft;
 pub use soft::Violation;
 pub use solution::Solution;

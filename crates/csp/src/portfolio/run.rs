@@ -146,7 +146,7 @@ impl Run {
                             continue;
                         }
                         Step::Found => worker.found(engine),
-                        Step::Paused => return Err(Limit::Nodes.error()),
+                        Step::Paused | Step::Idle => return Err(Limit::Nodes.error()),
                         Step::Finished | Step::Retired => {
                             let Some(subtree) = subtrees.pop_front() else { return Ok(None) };
                             worker.assign(&subtree);
@@ -242,7 +242,7 @@ impl Run {
                 let found = match step? {
                     Step::Finished => return Ok(None),
                     Step::Found => Some(worker.found(engine)),
-                    Step::Paused | Step::Retired => None,
+                    Step::Paused | Step::Idle | Step::Retired => None,
                 };
                 engine.backtrack(ROOT_LEVEL);
                 engine.state.set_logging(false);

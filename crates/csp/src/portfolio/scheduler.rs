@@ -59,6 +59,8 @@ pub(super) struct Scheduler {
     last: Option<usize>,
     /// Whether plain search still runs alone.
     is_opening: bool,
+    /// Whether one method is forced on. It then gets a turn after each solution.
+    is_forced: bool,
     /// Whether some heuristic suits the model, once that has been asked.
     has_heuristic: Option<bool>,
 }
@@ -68,7 +70,14 @@ impl Scheduler {
     pub(super) fn new(forced: Option<usize>) -> Self {
         let methods = forced.filter(|&method| method != FIXED).into_iter().chain([FIXED]);
         let entries = methods.map(|method| Entry::new(method, None)).collect();
-        Self { entries, slice: None, last: None, is_opening: forced.is_none(), has_heuristic: None }
+        Self {
+            entries,
+            slice: None,
+            last: None,
+            is_opening: forced.is_none(),
+            is_forced: forced.is_some(),
+            has_heuristic: None,
+        }
     }
 
     /// Runs subsolvers until one has something to report, or the turn's nodes are used up.
@@ -91,6 +100,8 @@ impl Scheduler {
             let is_out_of_nodes = turn.workspace.statistics.nodes >= turn.pause.nodes;
             match step {
                 Step::Retired => self.retire(slice.place, turn),
+                Step::Idle => self.end_slice(&slice, turn),
+                Step::Found if self.is_forced => self.end_slice(&slice, turn),
                 Step::Paused if !is_out_of_nodes && turn.engine.budget.spent() >= slice.ends_at => {
                     self.end_slice(&slice, turn);
                 }
@@ -164,8 +175,10 @@ impl Scheduler {
     }
 
     fn end_slice(&mut self, slice: &Slice, turn: &Turn) {
-        let (entry, work) =
-            (&mut self.entries[slice.place], turn.engine.budget.spent() - slice.began_at);
+        let (entry, work) = (
+            &mut self.entries[slice.place],
+            turn.engine.budget.spent().max(slice.ends_at) - slice.began_at,
+        );
         if let (Some(score), Some(subsolver)) = (&mut entry.score, &mut entry.subsolver) {
             let reward =
                 subsolver.progress(turn).max(if slice.has_found { SOLUTION_SCORE } else { 0.0 });

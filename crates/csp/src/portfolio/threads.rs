@@ -124,7 +124,7 @@ fn work(
                         others.halt(None);
                     }
                 }
-                Ok(Step::Paused) => {
+                Ok(Step::Paused | Step::Idle) => {
                     match others.claim_nodes() {
                         0 => others.halt(Some(Limit::Nodes.error())),
                         nodes => last_node = worker.statistics().nodes + nodes,

@@ -25,6 +25,9 @@ fn restrict_operands(global: &Global<IntVar>, variables: &mut Variables) -> Outc
         lists.iter().copied().flatten().try_for_each(|&var| variables.narrow(var, 0, max))
     };
     match global {
+        Global::BinPacking(packing) => narrow(&[&packing.bins], packing.loads.len() as i64 - 1),
+        Global::Graph(graph) => narrow(&[&graph.terminals], graph.nodes.len() as i64 - 1),
+        Global::Rectangles(whole) => narrow(&[&whole.sizes(0), &whole.sizes(1)], MAX_VALUE),
         Global::Circuit { successors, may_skip } => {
             narrow(&[successors], successors.len() as i64 - 1)?;
             let mut loops = successors.iter().zip(0..).filter(|_| !may_skip);

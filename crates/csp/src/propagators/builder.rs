@@ -1,5 +1,7 @@
 //! Collects the propagators, clauses and masks of a model.
 
+use super::linear::Candidates;
+use super::scheduling::disjunctive::Machine;
 use crate::engine::propagate::{Clauses, Engine, Fusion, Lists, Propagator};
 use crate::engine::store::{Atom, Conflict, Outcome, Reason, State, View};
 use crate::model::{Consistency, Domain};
@@ -11,6 +13,9 @@ pub(crate) struct Builder {
     pub fusion: Fusion,
     /// The long lists of atoms of which an odd number are true.
     pub(super) parities: Vec<Vec<Atom>>,
+    pub(super) differences: Candidates,
+    /// The machines, whose number and sizes decide which get a Boolean for each pair of tasks.
+    pub(super) machines: Vec<Machine>,
     /// The consistency level asked of the constraint that is being installed.
     pub consistency: Consistency,
     propagators: Vec<Box<dyn Propagator>>,
@@ -27,8 +32,9 @@ impl Builder {
             state,
             fusion: Fusion::default(),
             parities: Vec::new(),
+            differences: Candidates::default(),
+            machines: Vec::new(),
             consistency: Consistency::Default,
-
             propagators: Vec::new(),
             pending: Vec::new(),
             clauses: Lists::default(),
@@ -95,7 +101,7 @@ impl Builder {
     /// Adds the variables, propagators and clauses that `build` makes to a compiled engine.
     pub(crate) fn extend(engine: &mut Engine, build: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         let mut builder = Self::new(std::mem::take(&mut engine.state));
-        let built = build(&mut builder);
+        let built = build(&mut builder).and_then(|()| builder.install_differences());
         debug_assert!(builder.pending.is_empty() && builder.fusion.is_empty(), "masks are final");
         let Self { state, propagators, clauses, .. } = builder;
         engine.state = state;
@@ -105,6 +111,8 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Engine> {
+        self.install_machines()?;
+        self.install_differences()?;
         let parities = std::mem::take(&mut self.parities);
         self.eliminate(&parities)?;
         self.store.add(&mut self.state, std::mem::take(&mut self.clauses).iter())?;

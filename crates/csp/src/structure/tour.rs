@@ -1,5 +1,6 @@
 //! A round trip whose arcs have costs that add up to the objective, or to a part of it.
 
+mod fleet;
 mod legs;
 mod total;
 
@@ -56,6 +57,9 @@ impl Rest {
 impl Tour {
     /// Finds the tour whose arcs `objective` pays for. It holds within the domains of `state`.
     pub(crate) fn read(model: &Compiled, state: &State, objective: View) -> Option<Self> {
+        if let found @ Some(_) = fleet::read(model, objective) {
+            return found;
+        }
         let mut candidates: Vec<_> =
             model.items.active().filter_map(|(place, item)| Some((place, trip(item)?))).collect();
         candidates.sort_by_key(|(_, trip)| (trip.is_order, std::cmp::Reverse(trip.operands.len())));

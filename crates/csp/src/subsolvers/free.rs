@@ -3,15 +3,18 @@
 //! Some of its restarts follow the user's hint instead, and some begin by probing the objective. A
 //! second copy of it has the linear relaxation, which prunes at each node and guides the decisions.
 
-use super::{Step, Subsolver, Turn};
+use super::{Problem, Step, Subsolver, Turn};
 use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, View};
-use crate::lp::Hook;
+use crate::lp::{Hook, arc_count};
 use crate::model::Error;
+use crate::parameters::lp::{ARC_DILUTION, MAX_ARCS, MAX_NODES};
+use crate::parameters::scheduler::FIRST_SCORE;
 use crate::parameters::subsolvers::{HINT_FADING, PROBE_DIVISORS, PROBE_FADING, ROUND};
 use crate::search::{
     Analysis, ConflictDriven, Cursor, Phases, ROOT_LEVEL, Report, Strategy, TreeSearch, Workspace,
 };
+use crate::structure::tour::Tour;
 
 struct Free {
     tree: TreeSearch,
@@ -35,10 +38,44 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
 
 pub(super) fn start_with_lp(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
     // The relaxation's prunings have no propagator whose scope could stand for their reasons.
-    let has_reasons = !turn.engine.state.has_default_reasons();
-    let lp = has_reasons
-        .then(|| Hook::new(&turn.problem.model, turn.engine, turn.problem.objective()))??;
+    if turn.engine.state.has_default_reasons() {
+        return None;
+    }
+    let (model, objective) = (&turn.problem.model, turn.problem.objective());
+    let tour = objective.and_then(|objective| Tour::read(model, &turn.engine.state, objective));
+    if let Some(tour) =
+        tour.filter(|tour| tour.successors().is_some_and(|next| next.len() <= MAX_NODES))
+    {
+        return Some(Box::new(OnTour { tour, most_arcs: MAX_ARCS, search: None }));
+    }
+    let lp = Hook::new(model, turn.engine, objective, None)?;
     Some(Box::new(Free::new(turn, Some(lp))))
+}
+
+/// Free search with the relaxation of a tour, which has columns only for the arcs that are left.
+struct OnTour {
+    tour: Tour,
+    /// The relaxation is made, or made anew, when at most so many arcs are left.
+    most_arcs: u64,
+    search: Option<Free>,
+}
+
+impl Subsolver for OnTour {
+    fn step(&mut self, turn: &mut Turn) -> Result<Step, Error> {
+        let arcs = arc_count(&turn.engine.state, self.tour.successors().unwrap_or_default());
+        // Only a new time slice begins at the root.
+        if turn.is_new_slice && arcs <= self.most_arcs {
+            let Problem { model, .. } = turn.problem;
+            let lp = Hook::new(model, turn.engine, turn.problem.objective(), Some(&self.tour));
+            let Some(lp) = lp else { return Ok(Step::Retired) };
+            (self.search, self.most_arcs) = (Some(Free::new(turn, Some(lp))), arcs / ARC_DILUTION);
+        }
+        self.search.as_mut().map_or(Ok(Step::Idle), |search| search.step(turn))
+    }
+
+    fn progress(&mut self, turn: &Turn) -> f64 {
+        self.search.as_mut().map_or(FIRST_SCORE, |search| search.progress(turn))
+    }
 }
 
 impl Free {

@@ -1,18 +1,30 @@
 //! The search methods. Each is resumable, and knows the others only by the solutions, bounds and
 //! nogoods that they share.
 
+mod adaptive_size;
+mod bin_lns;
+mod bins;
 mod bisection;
 mod core_guided;
 mod feasibility_jump;
 mod fixed;
 mod free;
+mod list_scheduling;
 mod lns;
 mod log;
 mod plan;
+mod probing;
 mod problem;
+mod routing;
+mod sandbox;
+mod schedule_lns;
+mod scheduling;
 mod shared;
 mod side_constraints;
+mod skyline;
 mod stagnation;
+mod tabu_search;
+mod tour_bound;
 mod trend;
 mod turn;
 mod warm_start;
@@ -26,6 +38,8 @@ pub(crate) use warm_start::repair;
 
 use crate::load::Compiled;
 use crate::model::Error;
+use crate::structure::packing::{Bins, Tile};
+use crate::structure::schedule::has_resources;
 
 /// A method of search.
 pub(crate) trait Subsolver: Send {
@@ -47,6 +61,8 @@ pub(crate) enum Step {
     Found,
     /// There is no further solution, or no better one.
     Finished,
+    /// The subsolver has nothing to do until others find more, and gives up the rest of its time slice.
+    Idle,
     /// The subsolver can do no more.
     Retired,
 }
@@ -66,7 +82,11 @@ type Start = fn(&mut Turn) -> Option<Box<dyn Subsolver>>;
 
 impl Method {
     const fn new(name: &'static str, start: Start) -> Self {
-        Self { name, start, opens: |_| false }
+        Self::opener(name, start, |_| false)
+    }
+
+    const fn opener(name: &'static str, start: Start, opens: fn(&Compiled) -> bool) -> Self {
+        Self { name, start, opens }
     }
 }
 
@@ -79,4 +99,16 @@ pub(crate) const METHODS: &[Method] = &[
     Method::new("core_guided", core_guided::start),
     Method::new("feasibility_jump", feasibility_jump::start),
     Method::new("bisection", bisection::start),
+    Method::new("probing", probing::start),
+    Method::opener("tabu_search", tabu_search::start, has_resources),
+    Method::opener("list_scheduling", list_scheduling::start, has_resources),
+    Method::new("schedule_lns", schedule_lns::start),
+    Method::opener("lin_kernighan", routing::lin_kernighan::start, routing::opens),
+    Method::opener("ruin_recreate", routing::ruin_recreate::start, routing::opens),
+    Method::opener("route_subsets", routing::route_subsets::start, routing::opens),
+    Method::new("route_lns", routing::route_lns::start),
+    Method::new("tour_bound", tour_bound::start),
+    Method::opener("bins", bins::start, Bins::occur_in),
+    Method::new("bin_lns", bin_lns::start),
+    Method::opener("skyline", skyline::start, Tile::occur_in),
 ];

@@ -14,7 +14,7 @@ use crate::model::{Item, Role};
 use crate::parameters::heuristics::SETTLING_TRIES;
 use crate::search::assume;
 
-pub(super) struct SideConstraints {
+pub(crate) struct SideConstraints {
     /// Its level 0 has the search's assumptions, but no bound of the objective.
     engine: Engine,
     touched: FixedBitSet,

@@ -2,11 +2,16 @@
 
 mod arithmetic;
 mod derived;
+mod differences;
 #[path = "../fleets/mod.rs"]
 mod fleets;
 mod globals;
+mod graphs;
+mod intervals;
 mod linear;
 mod logic;
+mod machines;
+mod packing;
 mod planted;
 mod reified;
 mod routes;

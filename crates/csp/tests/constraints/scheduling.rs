@@ -4,7 +4,7 @@ use ferz_csp::{MAX_VALUE, cumulative, disjunctive};
 use super::{Checked, check, extremes, same};
 
 /// The load is highest at some task's start.
-fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> bool {
+pub(super) fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> bool {
     let load = |time: i64| -> i64 {
         (0..starts.len())
             .filter(|&task| (starts[task]..starts[task] + durations[task]).contains(&time))

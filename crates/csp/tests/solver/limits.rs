@@ -13,9 +13,9 @@ fn a_slow_cycle_stops_in_time_at_the_root_and_below() -> Checked {
     for is_guarded in [false, true] {
         let mut model = Model::new();
         let ([x, y], guard) = (model.int_array(0..1 << 59), model.bool_var());
-        // With a fixed gap, compiling would see the cycle.
-        let gap = model.int_var(1..=2);
-        model.post(guard.implies((x + gap).le(y) & y.lt(x)) & (guard | is_guarded));
+        // The cycle has too many terms to be one of differences.
+        let [gap, pause] = model.int_array(1..=2);
+        model.post(guard.implies((x + gap + pause).le(y) & y.lt(x)) & (guard | is_guarded));
         let mut solver = model.solver()?;
         solver.branch(Branching::input_order([!guard])).time_limit(MOMENT);
         for threads in [1, 1, 2] {

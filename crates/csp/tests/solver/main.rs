@@ -3,18 +3,25 @@
 mod bad_input;
 mod configuring;
 mod discovery;
+#[path = "../fleets/mod.rs"]
+mod fleets;
 mod free_search;
 mod hooks;
 mod learning;
 mod limits;
 mod optimising;
+mod packing;
 mod passes;
+mod proofs;
 mod random_models;
 mod readable;
 mod relaxation;
+mod routing;
+mod schedules;
 mod search;
 mod soft;
 mod subsolvers;
+mod tours;
 mod warm_starts;
 
 use ferz_csp::{Domain, Error, IntVar, Limit, Model, Solver, Stopped, all_different};

@@ -5,6 +5,9 @@ use std::sync::mpsc;
 use ferz_csp::testing::{force_subsolver, subsolvers, work_of};
 use ferz_csp::{Branching, Domain, Error, IntVar, Model, sum, weighted_sum};
 
+use super::packing::PACKING;
+use super::routing::ROUTING;
+use super::schedules::SCHEDULING;
 use super::{Checked, assignments, random_numbers};
 
 /// A model, its decisions and its cost, and the least cost if it has a solution.
@@ -58,7 +61,9 @@ fn location(seed: u64) -> Example {
 fn each_subsolver_runs_when_forced_and_gives_the_optimum() -> Checked {
     let examples: Vec<_> = (0..24).map(integer_program).chain((0..6).map(location)).collect();
     assert!(examples.iter().any(|example| example.optimum.is_none()));
-    for name in subsolvers() {
+    // These need a structure, and have tests of their own.
+    let special = [&SCHEDULING[..], &ROUTING, &PACKING, &["tour_bound"]].concat();
+    for name in subsolvers().filter(|name| !special.contains(name)) {
         let mut runs = 0;
         for (Example { model, vars, cost, optimum }, seed) in examples.iter().zip(0..) {
             for threads in [1, 2] {

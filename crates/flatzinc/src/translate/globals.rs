@@ -39,13 +39,13 @@ pub(super) fn find(name: &str) -> Option<(usize, Meaning)> {
             let (items, cells) = (a.vars(0)?, a.numbers(1)?);
             Ok(table(&items, cells.chunks(items.len().max(1))))
         }),
-        _ => return None,
+        other => return super::packing::find(other),
     };
     Some(global)
 }
 
 /// The variables at `place`, less the first index that follows them.
-fn from_zero(arguments: &Arguments, place: usize) -> Result<Vec<IntVar>, Complaint> {
+pub(super) fn from_zero(arguments: &Arguments, place: usize) -> Result<Vec<IntVar>, Complaint> {
     let first = arguments.number(place + 1)?;
     Ok(arguments.vars(place)?.into_iter().map(|var| var - first).collect())
 }

@@ -3,6 +3,8 @@
 mod arguments;
 mod builtins;
 mod globals;
+mod packing;
+mod scheduling;
 mod search;
 
 use ferz_csp::{Branching, Constraint, Domain, IntVar, MAX_VALUE, MIN_VALUE, Model};
@@ -56,6 +58,7 @@ enum Form {
 enum Predicate {
     Builtin(Builtin, Form),
     Global(usize, globals::Meaning),
+    Scheduling(usize, scheduling::Meaning),
 }
 
 impl Predicate {
@@ -67,9 +70,12 @@ impl Predicate {
             .into_iter()
             .find_map(builtin)
             .or_else(|| globals::find(name).map(|(arity, meaning)| Self::Global(arity, meaning)))
+            .or_else(|| {
+                scheduling::find(name).map(|(arity, meaning)| Self::Scheduling(arity, meaning))
+            })
     }
 
-    fn apply(self, arguments: &Arguments) -> Result<Constraint, Complaint> {
+    fn apply(self, arguments: &Arguments, model: &mut Model) -> Result<Constraint, Complaint> {
         let given = arguments.terms.len();
         let expect = |arity: usize| {
             if given == arity {
@@ -80,6 +86,9 @@ impl Predicate {
         };
         match self {
             Self::Global(arity, meaning) => expect(arity).and_then(|()| meaning(arguments)),
+            Self::Scheduling(arity, meaning) => {
+                expect(arity).and_then(|()| meaning(arguments, model))
+            }
             Self::Builtin(Builtin { arity, is_gate, meaning }, form) => {
                 let form = if is_gate && form == Form::Plain && given != arity {
                     Form::Reified
@@ -173,10 +182,11 @@ fn post_calls(program: &Program, variables: &Variables, model: &mut Model) -> Re
             )));
         };
         let terms = program.arguments_of(call);
-        let posted = predicate.apply(&Arguments { terms, variables }).and_then(|constraint| {
-            model.post(constraint.consistency(call.consistency));
-            model.check().map_err(|mistake| mistake.to_string())
-        });
+        let posted =
+            predicate.apply(&Arguments { terms, variables }, model).and_then(|constraint| {
+                model.post(constraint.consistency(call.consistency));
+                model.check().map_err(|mistake| mistake.to_string())
+            });
         posted.map_err(|complaint| fault(format!("in `{name}`: {complaint}")))
     })
 }

@@ -97,6 +97,14 @@ fn form<'a>(name: &str, arguments: &'a [Term]) -> Form<'a> {
             });
             Form::Comparisons(lists.collect())
         }
+        ("bin_packing", [bins, Int(first), Array(weights), loads @ Array(each)]) => {
+            let total: i128 = weights.iter().filter_map(Term::number).map(i128::from).sum();
+            let bins = within(bins, indices(*first, each.len()));
+            Form::Comparisons(vec![bins, within(loads, Interval::new(0, total))])
+        }
+        ("connected" | "tree" | "path", [_, _, _, Array(nodes), _, terminals, Int(first)]) => {
+            Form::Comparisons(vec![within(terminals, indices(*first, nodes.len()))])
+        }
         ("regular" | "regular_nfa", [items, _, Int(symbols), ..]) => {
             Form::Comparisons(vec![within(items, Interval::new(1, *symbols))])
         }

@@ -7,8 +7,8 @@ use crate::model::{Automaton, Domain, Global, IntVar, MAX_VALUE, MIN_VALUE};
 
 pub(super) const VAR: &str = "var int";
 pub(super) const VARS: &str = "array [int] of var int";
-const INT: &str = "int";
-const INTS: &str = "array [int] of int";
+pub(super) const INT: &str = "int";
+pub(super) const INTS: &str = "array [int] of int";
 const SET: &str = "set of int";
 const SETS: &str = "array [int] of set of int";
 
@@ -19,6 +19,7 @@ impl Writer<'_> {
     pub(super) fn global(&mut self, global: &Global<IntVar>) -> Result<(), Obstacle> {
         match global {
             Global::AllDifferent { items, exempt } => self.all_different(items, exempt),
+            Global::BinPacking(packing) => self.bin_packing(packing),
             Global::Cardinality { counts, items, values } => {
                 let (items, counts) = (self.operands(items), self.operands(counts));
                 let values = array(values.iter());
@@ -55,6 +56,7 @@ impl Writer<'_> {
                 let arguments = [(VARS, "start", &*starts), (VARS, "duration", &durations)];
                 self.call_own("disjunctive", &arguments);
             }
+            Global::Graph(graph) => self.graph(graph),
             Global::Inverse { forward, backward } => {
                 let (f, g) = (self.operands(forward), self.operands(backward));
                 self.call_own(
@@ -73,6 +75,7 @@ impl Writer<'_> {
                 self.call_own(name, &[(VARS, "x", &left), (VARS, "y", &right)]);
             }
             Global::Predicate { .. } => return Err("it is a closure".to_owned()),
+            Global::Rectangles(rectangles) => self.rectangles(rectangles),
             Global::Regular { items, automaton } => self.regular(items, automaton)?,
             Global::Routes(_) => return Err("FlatZinc has no routes of a fleet".to_owned()),
             Global::Table { items, cells } => {

@@ -4,6 +4,7 @@
 
 mod globals;
 mod items;
+mod packing;
 mod syntax;
 mod writer;
 

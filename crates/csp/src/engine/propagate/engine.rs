@@ -87,9 +87,9 @@ impl Engine {
         let masks = Arc::clone(&self.network.masks);
         let (network, mut queue) = Network::new(&self.state, &self.propagators, masks);
         queue.resume(&self.queue);
-        // No propagator watches a variable that was fixed in the meantime.
-        queue.fill();
         (self.network, self.queue) = (Arc::new(network), queue);
+        // No propagator watches a variable that was fixed in the meantime.
+        self.wake_all();
         self.state.set_logging(true);
         self.budget.spend(self.size() as u32);
     }
@@ -114,6 +114,7 @@ impl Engine {
     /// Has every propagator run in the next propagation.
     pub(crate) fn wake_all(&mut self) {
         self.queue.fill();
+        self.propagators.iter_mut().for_each(|propagator| propagator.notice_all());
     }
 
     /// Opens a level. Propagation must be at a fixpoint.
@@ -148,7 +149,7 @@ impl Engine {
             if !self.network.has_listeners && self.clauses.literals.len() == 0 {
                 self.state.skip_changes();
             } else if self.state.has_changes() {
-                self.announce();
+                self.announce(None);
             }
             if self.clauses.literals.has_news() {
                 if let Err((literal, reason)) =
@@ -169,12 +170,19 @@ impl Engine {
         }
     }
 
-    /// Tells the propagators and the literals of the changes since the last call.
+    /// Tells the propagators and the literals of the changes since the last call. The propagator
+    /// `author` knows of them already.
     #[inline]
-    fn announce(&mut self) {
+    fn announce(&mut self, author: Option<u32>) {
         let watches = &self.network.watches;
         let changes = self.state.announce(|before, now, cells| {
             watches.wake(before, now, cells, &mut self.queue);
+            watches.tell(before, now, |member, side| {
+                if author != Some(member.propagator()) {
+                    self.propagators[member.propagator() as usize].notice(side);
+                    self.queue.push(member);
+                }
+            });
             self.clauses.literals.follow(before, now);
         });
         self.budget.spend(4 * changes);
@@ -187,15 +195,16 @@ impl Engine {
     fn run(&mut self, member: Members) -> Result<(), Halt> {
         let propagator = member.propagator();
         let traits = self.network.traits[propagator as usize];
-        self.budget.spend(traits.cost.into());
         self.propagations += 1;
         self.state.set_author(propagator);
-        match self.propagators[propagator as usize].propagate(&mut self.state) {
+        let outcome = self.propagators[propagator as usize].propagate(&mut self.state);
+        self.budget.spend_much(u64::from(traits.cost) + std::mem::take(&mut self.state.extra_work));
+        match outcome {
             Ok(Progress::Entailed) => self.queue.retire(member),
             Ok(Progress::Stable) if !traits.repeats_a_variable => {
                 // While the propagator counts as waiting, its own changes do not wake it.
                 if self.state.has_changes() {
-                    self.announce();
+                    self.announce(Some(propagator));
                 }
                 self.queue.release(member);
             }
@@ -248,7 +257,9 @@ impl Engine {
                     .for_each(visit);
             }
             Culprit::Propagator(propagator) => {
-                self.network.scopes[propagator as usize].iter().copied().for_each(visit);
+                let culprits = self.propagators[propagator as usize].culprits();
+                let scope = &self.network.scopes[propagator as usize];
+                culprits.as_ref().map_or(scope, |few| few).iter().copied().for_each(visit);
             }
             Culprit::Clause(literal, reason) => {
                 visit(self.clauses.literals.atom(literal).var());

@@ -24,6 +24,18 @@ pub(crate) trait Propagator: ClonePropagator + Send {
         None
     }
 
+    /// Is told that a side which it [follows](Subscriber::follow) has risen. The change may be undone
+    /// before the next run. It is not told of its own changes in a run that was [`Progress::Stable`].
+    fn notice(&mut self, _side: Side) {}
+
+    /// Is told that any side which it follows may have risen.
+    fn notice_all(&mut self) {}
+
+    /// The variables to blame for its last conflict, if they are only a part of its scope.
+    fn culprits(&self) -> Option<[Var; 4]> {
+        None
+    }
+
     /// The error that the last conflict stands for, if it was not a real one.
     fn take_fault(&mut self) -> Option<Error> {
         None
@@ -136,6 +148,15 @@ impl Subscriber<'_> {
     pub(crate) fn tally(&mut self, side: Side, weight: i64, slack: Cell) {
         self.subscriptions.tallies.push((side, weight, slack, self.propagator));
         self.scope.push(side.var());
+    }
+
+    /// Like [`Self::on_lower`] for each of `sides`, which are sorted, but the propagator is also told
+    /// which have risen; see [`Propagator::notice`].
+    pub(crate) fn follow(&mut self, sides: impl IntoIterator<Item = Side>) {
+        for side in sides {
+            self.subscriptions.followers.push((side, self.propagator));
+            self.scope.extend(Some(side.var()).filter(|var| self.scope.last() != Some(var)));
+        }
     }
 
     /// States the work of one run, so that limits are noticed in time.

@@ -29,6 +29,7 @@ struct Tally {
 pub(super) struct Subscriptions {
     pub watchers: Vec<(Var, Trigger, u32)>,
     pub tallies: Vec<(Side, i64, Cell, u32)>,
+    pub followers: Vec<(Side, u32)>,
 }
 
 #[derive(Debug, Default)]
@@ -37,6 +38,7 @@ pub(super) struct Watches {
     starts: Vec<[u32; TRIGGERS + 1]>,
     watchers: Vec<Members>,
     tallies: Lists<Tally>,
+    followers: Lists<Members>,
 }
 
 impl Watches {
@@ -73,10 +75,17 @@ impl Watches {
         });
         let starts = starts.collect();
         let tallies = subscriptions.tallies.iter().map(|&(side, weight, slack, propagator)| {
-            (tally_key(side), Tally { weight, slack, member: member(propagator) })
+            (side.index(), Tally { weight, slack, member: member(propagator) })
         });
-        let tally_keys = if subscriptions.tallies.is_empty() { 0 } else { vars * 2 };
-        Self { starts, watchers, tallies: Lists::grouped(tally_keys, tallies) }
+        let followers = subscriptions.followers.iter();
+        let followers = followers.map(|&(side, propagator)| (side.index(), member(propagator)));
+        let sides = |entries: usize| if entries == 0 { 0 } else { vars * 2 };
+        Self {
+            starts,
+            watchers,
+            tallies: Lists::grouped(sides(tallies.len()), tallies),
+            followers: Lists::grouped(sides(followers.len()), followers),
+        }
     }
 
     /// Whether some propagator cares about the values of `var` between its bounds.
@@ -109,9 +118,21 @@ impl Watches {
         }
     }
 
+    /// Visits each propagator that follows a side which has risen from `before` to `now`.
+    #[inline]
+    pub(super) fn tell(&self, before: &Slot, now: &Slot, mut visit: impl FnMut(Members, Side)) {
+        if self.followers.total() > 0 {
+            for side in [now.var().side(), -now.var().side()] {
+                if now.lower(side) != before.lower(side) {
+                    self.followers[side.index()].iter().for_each(|&member| visit(member, side));
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn count(&self, side: Side, steps: i64, cells: &mut Cells, queue: &mut Queue) {
-        for tally in &self.tallies[tally_key(side)] {
+        for tally in &self.tallies[side.index()] {
             let slack = cells.get(tally.slack) - tally.weight * steps;
             cells.set(tally.slack, slack);
             if slack < cells.get(tally.slack.nth(1)) {
@@ -119,9 +140,4 @@ impl Watches {
             }
         }
     }
-}
-
-#[inline]
-fn tally_key(side: Side) -> usize {
-    side.var().index() * 2 + side.parity()
 }

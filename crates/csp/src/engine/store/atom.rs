@@ -43,6 +43,12 @@ impl Side {
         Var(self.0 / 2)
     }
 
+    /// A number below twice the number of variables.
+    #[inline]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
     /// 0 for the variable itself, 1 for its negation.
     #[inline]
     pub(crate) fn parity(self) -> usize {

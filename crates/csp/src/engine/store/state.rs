@@ -43,6 +43,8 @@ pub(crate) struct State {
     undrained: Vec<Var>,
     pub(super) log: Log,
     pub watchdog: Watchdog,
+    /// The work that the running propagator has done beyond its declared cost.
+    pub extra_work: u64,
     /// For each variable that reaches far below zero, in order, the value that stands for zero.
     origins: Vec<(Var, i64)>,
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::model::{Automaton, Domain, Routing, Setups};
+use crate::model::{Automaton, BinPacking, Domain, Graph, Rectangles, Routing, Setups};
 
 /// A global constraint with its operands, which are expressions, variables, views or values.
 #[derive(Clone, Debug)]
@@ -12,6 +12,7 @@ pub(crate) enum Global<V> {
         items: Vec<V>,
         exempt: Domain,
     },
+    BinPacking(BinPacking<V>),
     Cardinality {
         counts: Vec<V>,
         items: Vec<V>,
@@ -32,6 +33,7 @@ pub(crate) enum Global<V> {
         durations: Vec<V>,
         setups: Option<Arc<Setups>>,
     },
+    Graph(Graph<V>),
     Inverse {
         forward: Vec<V>,
         backward: Vec<V>,
@@ -45,6 +47,7 @@ pub(crate) enum Global<V> {
         items: Vec<V>,
         test: Closure,
     },
+    Rectangles(Rectangles<V>),
     /// The automaton's lists are sorted.
     Regular {
         items: Vec<V>,
@@ -62,15 +65,18 @@ impl<V> Global<V> {
     pub(crate) fn name(&self) -> &'static str {
         match self {
             Self::AllDifferent { .. } => "all_different",
+            Self::BinPacking(_) => "bin_packing",
             Self::Cardinality { .. } => "global_cardinality",
             Self::Circuit { may_skip: false, .. } => "circuit",
             Self::Circuit { may_skip: true, .. } => "subcircuit",
             Self::Cumulative { .. } => "cumulative",
             Self::Disjunctive { .. } => "disjunctive",
+            Self::Graph(graph) => graph.name(),
             Self::Inverse { .. } => "inverse",
             Self::Lex { is_strict: false, .. } => "lex_le",
             Self::Lex { is_strict: true, .. } => "lex_lt",
             Self::Predicate { .. } => "predicate",
+            Self::Rectangles(rectangles) => rectangles.name(),
             Self::Regular { .. } => "regular",
             Self::Routes(_) => "routes",
             Self::Table { .. } => "table",
@@ -84,6 +90,7 @@ impl<V> Global<V> {
             Self::AllDifferent { items, exempt } => {
                 Global::AllDifferent { items: each(items), exempt: exempt.clone() }
             }
+            Self::BinPacking(packing) => Global::BinPacking(packing.map(change)),
             Self::Cardinality { counts, items, values } => Global::Cardinality {
                 counts: each(counts),
                 items: each(items),
@@ -103,6 +110,7 @@ impl<V> Global<V> {
                 durations: each(durations),
                 setups: setups.clone(),
             },
+            Self::Graph(graph) => Global::Graph(graph.map(change)),
             Self::Inverse { forward, backward } => {
                 Global::Inverse { forward: each(forward), backward: each(backward) }
             }
@@ -112,6 +120,7 @@ impl<V> Global<V> {
             Self::Predicate { items, test } => {
                 Global::Predicate { items: each(items), test: test.clone() }
             }
+            Self::Rectangles(rectangles) => Global::Rectangles(rectangles.map(change)),
             Self::Regular { items, automaton } => {
                 Global::Regular { items: each(items), automaton: Arc::clone(automaton) }
             }

@@ -1,20 +1,26 @@
 //! A model as plain data: domains, and constraints with nothing nested in them.
 
+mod bin_packing;
 mod chunks;
 mod fact;
 mod function;
 mod global;
+mod graph;
 mod item;
+mod rectangles;
 mod setups;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
+pub(crate) use bin_packing::BinPacking;
 use chunks::Chunks;
 pub(crate) use fact::FlatFact;
 pub(crate) use function::Function;
 pub(crate) use global::{Closure, Global};
+pub(crate) use graph::{Graph, Shape};
 pub(crate) use item::{Custom, Item, Kind, Linear, Role, Sense};
+pub(crate) use rectangles::{Extent, Rectangles};
 pub(crate) use setups::Setups;
 
 use crate::model::{Domain, Error, IntVar, Legend, Line, MAX_VALUE, MIN_VALUE, ModelId};

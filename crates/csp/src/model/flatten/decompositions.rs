@@ -16,6 +16,7 @@ impl Flattener<'_> {
     pub(super) fn decompose(&mut self, global: &Global<IntVar>) -> Result<Condition, Error> {
         match global {
             Global::AllDifferent { items, exempt } => self.are_different(items, exempt),
+            Global::BinPacking(packing) => self.is_packed(packing),
             Global::Cardinality { counts, items, values } => {
                 Ok(all(values.iter().zip(counts).map(|(value, n)| count(items, value).eq(n))))
             }
@@ -29,6 +30,7 @@ impl Flattener<'_> {
                 let Some(setups) = setups else { return Ok(are_apart) };
                 Ok(are_apart & self.keeps_setups(starts, durations, setups)?)
             }
+            Global::Graph(_) => self.evaluated(global),
             Global::Inverse { forward, backward } => {
                 let (is_permutation, forward) = self.permutation(forward)?;
                 let inverse = self.new_indices(forward.len())?;
@@ -51,6 +53,7 @@ impl Flattener<'_> {
                 });
                 Ok(passes.is(1).into())
             }
+            Global::Rectangles(rectangles) => self.are_apart(rectangles),
             Global::Regular { items, automaton } => self.is_accepted(items, automaton),
             Global::Routes(_) => unreachable!("routes are posted under no condition"),
             Global::Table { items, cells } => {

@@ -90,6 +90,7 @@ impl Flattener<'_> {
     }
 
     /// Elements tie the row and the column to the cell's place, since a sum would not see their holes.
+    /// The sum is there too, for the relaxation and for the readers of tours.
     fn cell(
         &mut self,
         cells: &[IntVar],
@@ -100,6 +101,7 @@ impl Flattener<'_> {
         let (places, width) = (0..cells.len() as i64, width as i64);
         self.require(None, &element(places.clone().map(|at| at / width), place).eq(row), true)?;
         self.require(None, &element(places.map(|at| at % width), place).eq(column), true)?;
+        self.require(None, &(row * width + column).eq(place), true)?;
         self.total(element(cells, place))
     }
 

@@ -36,6 +36,7 @@ impl Flattener<'_> {
         let flag = self.total(self.unflattened(guard))?;
         let zeros = std::iter::repeat(0);
         Ok(Some(match global {
+            Global::BinPacking(_) => return Ok(None),
             Global::Cardinality { .. } | Global::Lex { .. } => return Ok(None),
             Global::Circuit { successors, may_skip: false } if successors.len() == 1 => {
                 return Ok(None);
@@ -63,6 +64,8 @@ impl Flattener<'_> {
                 durations: self.stand_ins(flag, durations, zeros)?,
                 setups: setups.clone(),
             },
+            Global::Graph(graph) if graph.nodes.is_empty() => return Ok(None),
+            Global::Graph(graph) => self.relaxed_graph(flag, graph)?,
             Global::Inverse { forward, backward } => Global::Inverse {
                 forward: self.stand_ins(flag, forward, 0..)?,
                 backward: self.stand_ins(flag, backward, 0..)?,
@@ -72,6 +75,7 @@ impl Flattener<'_> {
                 let test = Closure(Arc::new(move |values| values[0] == 0 || test(&values[1..])));
                 Global::Predicate { items: [&[flag], &items[..]].concat(), test }
             }
+            Global::Rectangles(rectangles) => self.relaxed_rectangles(flag, rectangles)?,
             Global::Regular { items, automaton } => {
                 let filler = self.least(items)?;
                 let word = self.stand_ins(flag, items, std::iter::repeat(filler))?;
@@ -103,7 +107,12 @@ impl Flattener<'_> {
         vars.iter().zip(witness).map(|(&var, value)| self.switched(flag, var, value)).collect()
     }
 
-    fn switched(&mut self, flag: IntVar, var: IntVar, witness: i64) -> Result<IntVar, Error> {
+    pub(super) fn switched(
+        &mut self,
+        flag: IntVar,
+        var: IntVar,
+        witness: i64,
+    ) -> Result<IntVar, Error> {
         match var.constant() {
             Some(value) => self.total(flag * (value - witness) + witness),
             None => self.total(element([witness.into(), var], flag)),

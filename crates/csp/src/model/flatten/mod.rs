@@ -9,6 +9,7 @@ mod derived;
 mod guarded;
 mod integers;
 mod logic;
+mod packing;
 mod routes;
 mod scheduling;
 mod setups;

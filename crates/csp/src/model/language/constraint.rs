@@ -63,6 +63,10 @@ impl Constraint {
         Self::new(Ok(Body::Scheduling(body)))
     }
 
+    pub(super) fn mistaken(mistake: Error) -> Self {
+        Self::new(Err(mistake))
+    }
+
     pub(crate) fn custom(custom: Custom) -> Self {
         Self::new(Ok(Body::Custom(custom)))
     }

@@ -8,7 +8,9 @@ mod expr;
 mod functions;
 mod globals;
 mod operators;
+mod packing;
 mod scheduling;
+mod subgraph;
 mod visit;
 
 pub use automaton::{Automaton, regular};
@@ -25,11 +27,13 @@ pub use globals::{
     all_different, all_different_except, all_different_except_0, circuit, cumulative, disjunctive,
     forbidden, global_cardinality, inverse, lex_le, lex_lt, predicate, subcircuit, table,
 };
+pub use packing::{bin_packing, diffn, diffn_nonstrict};
 pub use scheduling::{
-    Calendar, Interval, Lengths, SetupTimes, alternative, no_overlap, no_overlap_with_setups,
-    reservoir, resource, span, varying_resource,
+    Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,
+    no_overlap_with_setups, reservoir, resource, span, varying_resource,
 };
 pub(crate) use scheduling::{Change, Scheduling, check_amount};
+pub use subgraph::Subgraph;
 
 use crate::model::Error;
 

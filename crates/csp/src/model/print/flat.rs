@@ -86,6 +86,9 @@ fn arguments(global: &Global<Phrase>) -> Vec<String> {
         Global::AllDifferent { items, .. }
         | Global::Circuit { successors: items, .. }
         | Global::Predicate { items, .. } => vec![list(items)],
+        Global::BinPacking(packing) => packing.arguments(),
+        Global::Graph(graph) => graph.arguments(),
+        Global::Rectangles(rectangles) => rectangles.arguments(),
         Global::Cardinality { counts, items, values } => {
             vec![list(items), format!("{values:?}"), list(counts)]
         }

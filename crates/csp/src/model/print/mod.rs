@@ -2,6 +2,7 @@
 
 mod flat;
 mod formula;
+mod packing;
 mod solution;
 mod summary;
 

@@ -1,14 +1,9 @@
-//! Finds what chains of `x - y <= c` say, which the bounds of their variables alone do not: a cycle
-//! that cannot hold, and bounds for a variable that equals a difference.
+//! Bounds a variable that equals a difference by what chains of `x - y <= c` say of that difference,
+//! which the bounds of their variables alone do not.
 
-use std::collections::VecDeque;
-
-use fixedbitset::FixedBitSet;
-
-use crate::engine::propagate::Lists;
-use crate::engine::store::{Conflict, Outcome};
+use crate::engine::store::Outcome;
 use crate::model::{FlatFact, Items, Kind, Relation, Sense, VarId};
-use crate::parameters::presolve::{CHAIN_STEPS, CYCLE_PASSES};
+use crate::parameters::presolve::CHAIN_STEPS;
 use crate::presolve::{Rewriter, Sum};
 
 pub(super) fn run(items: &Items, rewriter: &mut Rewriter) -> Outcome {
@@ -28,11 +23,6 @@ pub(super) fn run(items: &Items, rewriter: &mut Rewriter) -> Outcome {
     }
     edges.sort_unstable();
     let differences = Differences { edges };
-    if differences.edges.iter().any(|edge| edge.2 < 0)
-        && differences.finds_negative_cycle(rewriter.variables.count())
-    {
-        return Err(Conflict(()));
-    }
     for item in sums(Sense::Equal).take_while(|_| !differences.edges.is_empty()) {
         let implied =
             rewriter.enforced_sum(item).map_or_else(Vec::new, |sum| differences.implied(&sum));
@@ -66,40 +56,6 @@ impl Differences {
         facts
     }
 
-    /// Looks for a negative cycle, which propagation would refute only a few values at a time.
-    /// Paths are shortened until their parent links form a cycle (Cherkassky and Goldberg, 1999) or
-    /// the work runs out.
-    fn finds_negative_cycle(&self, vars: usize) -> bool {
-        let leaving =
-            Lists::grouped(vars, self.edges.iter().map(|&(x, y, most)| (x as usize, (y, most))));
-        let (mut lengths, mut parents) = (vec![0_i128; vars], vec![None; vars]);
-        let mut queue: VecDeque<usize> = (0..vars).collect();
-        let mut is_queued: FixedBitSet = (0..vars).collect();
-        for _ in 0..CYCLE_PASSES {
-            let mut followed = 0;
-            while followed < vars + self.edges.len()
-                && let Some(from) = queue.pop_front()
-            {
-                is_queued.remove(from);
-                followed += 1 + leaving[from].len();
-                for &(to, most) in &leaving[from] {
-                    let (to, length) = (to as usize, lengths[from] + i128::from(most));
-                    if length < lengths[to] {
-                        (lengths[to], parents[to]) = (length, Some(from as u32));
-                        queue.extend((!is_queued.put(to)).then_some(to));
-                    }
-                }
-            }
-            if queue.is_empty() {
-                break;
-            }
-            if has_cycle(&parents) {
-                return true;
-            }
-        }
-        false
-    }
-
     /// An upper bound of `x - y`, from the chains that a short search finds.
     fn most(&self, x: VarId, y: VarId) -> Option<i128> {
         let edges = &self.edges;
@@ -119,18 +75,4 @@ impl Differences {
         }
         reached.iter().filter(|end| end.0 == y.0).map(|end| end.1).min()
     }
-}
-
-/// Whether the parents of some node lead back to it.
-fn has_cycle(parents: &[Option<u32>]) -> bool {
-    let mut reached_from = vec![None; parents.len()];
-    (0..parents.len() as u32).any(|start| {
-        let mut ancestors = std::iter::successors(Some(start), |&node| parents[node as usize]);
-        let met = ancestors.find_map(|node| {
-            let earlier = reached_from[node as usize];
-            reached_from[node as usize] = earlier.or(Some(start));
-            earlier
-        });
-        met == Some(start)
-    })
 }

@@ -53,7 +53,8 @@ pub(super) fn run(items: &Items, rewriter: &mut Rewriter) -> Outcome {
                 pairs.get_mut(start).and_then(|gaps| gaps.remove(other));
             }
             if starts.len() >= FEWEST_TASKS {
-                let kind = Kind::Global(Box::new(Global::Disjunctive { starts, durations, setups: None }));
+                let kind =
+                    Kind::Global(Box::new(Global::Disjunctive { starts, durations, setups: None }));
                 rewriter.add(gaps[&set[0]].1.derive(Role::Implied, kind));
             }
         }

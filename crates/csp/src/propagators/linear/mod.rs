@@ -4,6 +4,7 @@
 //! is left.
 
 mod clauses;
+mod differences;
 mod equal;
 mod holes;
 mod long;
@@ -14,6 +15,7 @@ mod term;
 mod ternary;
 mod wide;
 
+pub(super) use differences::Candidates;
 use not_equal::{Differ, NotEqual};
 pub(crate) use reduce::{Reduced, Sum, reduce};
 use term::Term;
@@ -37,7 +39,10 @@ impl Builder {
         let sum = match reduce(&self.state, guard, terms, sense, bound) {
             Reduced::Decided(true) => return Ok(()),
             Reduced::Decided(false) => return self.enforce(!guard),
-            Reduced::Wide(wide) => return self.add(wide),
+            Reduced::Wide(wide) => {
+                let is_taken = wide.as_short_sum().is_some_and(|sum| self.take_difference(&sum));
+                return if is_taken { Ok(()) } else { self.add(wide) };
+            }
             Reduced::Sum(sum) => sum,
         };
         if let (Sense::NotEqual, Atom::TRUE, &[a, b]) = (sum.sense, sum.guard, &sum.terms[..])
@@ -47,6 +52,7 @@ impl Builder {
         }
         match sum.as_clauses(&self.state) {
             Some(clauses) => clauses.into_iter().try_for_each(|clause| self.clause(clause)),
+            None if self.take_difference(&sum) => Ok(()),
             None => self.install_sum(&sum),
         }
     }

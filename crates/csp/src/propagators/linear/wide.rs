@@ -1,5 +1,6 @@
 //! Any linear constraint whose sum may not fit 64 bits. It is rare, so it is plain.
 
+use super::{Sum, Term};
 use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, Side, State, View, Why};
 use crate::model::Sense;
@@ -15,6 +16,20 @@ pub(crate) struct Wide {
 impl Wide {
     pub(super) fn new(guard: Atom, terms: Vec<(Side, i128)>, sense: Sense, bound: i128) -> Self {
         Self { guard, terms, sense, bound }
+    }
+
+    /// The comparison for the graph of differences, if it has at most three terms of weight 1. Its
+    /// slack then fits `i64`, though without room to spare.
+    pub(super) fn as_short_sum(&self) -> Option<Sum> {
+        let Self { guard, sense, bound, .. } = *self;
+        let terms = self.terms.iter().map(|&(side, _)| Term { side, weight: 1 });
+        (self.terms.len() <= 3 && self.terms.iter().all(|term| term.1 == 1)).then(|| Sum {
+            guard,
+            terms: terms.collect(),
+            sense,
+            bound: bound as i64,
+            most: i64::MAX,
+        })
     }
 
     /// Propagates `sum <= bound`, or if `negated`, `sum >= bound`.

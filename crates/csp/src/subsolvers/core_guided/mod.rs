@@ -7,30 +7,24 @@
 mod assumptions;
 mod objective;
 
-use std::mem::{swap, take};
-
 use assumptions::Assumptions;
 use objective::Objective;
 
 use super::Turn;
+use super::sandbox::Sandbox;
 use super::trend::Trend;
-use crate::engine::propagate::{Budget, Engine};
 use crate::engine::store::{Atom, Outcome};
 use crate::lp::linearise;
 use crate::model::Error;
 use crate::parameters::scheduler::FIRST_SCORE;
 use crate::parameters::subsolvers::{CORE_FIRST_PASSES, CORE_LUBY_UNIT};
-use crate::search::{
-    Chooser, ConflictDriven, Pause, ROOT_LEVEL, Report, Restarts, TreeSearch, VarOrder, Wishes,
-    Workspace, assume,
-};
-use crate::subsolvers::{Problem, Step, Subsolver};
+use crate::search::{ConflictDriven, ROOT_LEVEL, Report, Restarts, TreeSearch};
+use crate::subsolvers::{Step, Subsolver};
 
 const RESTARTS: Restarts = Restarts::Luby(CORE_LUBY_UNIT);
 
 struct CoreGuided {
-    engine: Engine,
-    workspace: Workspace,
+    sandbox: Sandbox,
     tree: TreeSearch,
     assumptions: Assumptions,
     /// The restarts since the last core.
@@ -43,29 +37,18 @@ struct CoreGuided {
 
 /// The copy of the engine knows no bound of the objective, which would make cores large.
 pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
-    let Problem { model, assumptions, .. } = turn.problem;
-    let objective = turn.problem.objective()?;
+    let (model, objective) = (&turn.problem.model, turn.problem.objective()?);
     // Most objectives are no sum, and this finds that out without a copy.
     Objective::find(&linearise(model, &turn.engine.state), &turn.engine.state, objective)?;
 
-    let mut engine = turn.engine.clone();
-    engine.state.set_logging(false);
-    engine.backtrack(0);
-    engine.clauses.forget();
-    engine.push_level();
-    assumptions.iter().try_for_each(|&atom| assume(&mut engine, atom)).ok()?;
-    engine.state.set_logging(true);
-    let sum = Objective::find(&linearise(model, &engine.state), &engine.state, objective)?;
-    (engine.propagations, engine.budget) = (0, Budget::default());
-    engine.stop_at(turn.engine.budget.stop.clone());
-
-    let wishes =
-        Wishes { projection: None, objective: None, fallback: VarOrder::InputOrder, seed: 0 };
-    let mut workspace = Workspace::new(Chooser::new(&engine, &model.bindings, &[], &wishes));
-    let conflict_driven = ConflictDriven::new(&engine.state, &mut workspace.phases);
+    let mut sandbox = Sandbox::new(turn);
+    sandbox.reset(turn, []).then_some(())?;
+    let state = &mut sandbox.engine.state;
+    state.set_logging(true);
+    let sum = Objective::find(&linearise(model, state), state, objective)?;
+    let conflict_driven = ConflictDriven::new(state, &mut sandbox.workspace.phases);
     Some(Box::new(CoreGuided {
-        engine,
-        workspace,
+        sandbox,
         tree: TreeSearch::new(true, RESTARTS.allowance(0)),
         assumptions: Assumptions::new(sum, conflict_driven),
         restarts: 0,
@@ -75,34 +58,16 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
 }
 
 impl CoreGuided {
-    /// Advances the tree search, and books its effort to the thread.
-    fn search(&mut self, turn: &mut Turn) -> Result<Report, Error> {
-        let spent = self.engine.budget.spent();
-        let pause = Pause { work: spent.saturating_add(turn.work_left()), ..turn.pause };
-        swap(&mut self.workspace.statistics, &mut turn.workspace.statistics);
-        let report = self.tree.advance(
-            &mut self.engine,
-            &mut self.workspace,
-            &mut self.assumptions,
-            pause,
-            None,
-        );
-        swap(&mut self.workspace.statistics, &mut turn.workspace.statistics);
-        turn.engine.budget.spend_much(self.engine.budget.spent() - spent);
-        turn.engine.propagations += take(&mut self.engine.propagations);
-        report
-    }
-
     /// Restarts, with the cores as terms.
     fn rewrite(&mut self, turn: &mut Turn) -> Outcome {
-        let (engine, objective) = (&mut self.engine, &mut self.assumptions.objective);
+        let (engine, objective) = (&mut self.sandbox.engine, &mut self.assumptions.objective);
         engine.backtrack(ROOT_LEVEL);
         self.restarts = if objective.has_cores() { 0 } else { self.restarts + 1 };
         self.tree.allowance = RESTARTS.allowance(self.restarts);
         if objective.has_cores() {
-            self.workspace.nogoods.detach(engine);
+            self.sandbox.workspace.nogoods.detach(engine);
             objective.rewrite(engine)?;
-            self.workspace.phases.grow(&engine.state);
+            self.sandbox.workspace.phases.grow(&engine.state);
             turn.engine.budget.spend(engine.size() as u32);
         }
         objective.harden(&mut engine.state, self.ceiling)?;
@@ -117,14 +82,13 @@ impl CoreGuided {
 
     /// The values of the thread's variables in the solution that the copy holds, if it is wanted.
     fn solution(&self, turn: &Turn) -> Option<Vec<Atom>> {
-        let state = &self.engine.state;
-        let values = turn.engine.state.vars().map(|var| var.is(state.slot(var).min()));
-        (state.lower(self.assumptions.objective.side) <= self.ceiling).then(|| values.collect())
+        let value = self.sandbox.engine.state.lower(self.assumptions.objective.side);
+        (value <= self.ceiling).then(|| self.sandbox.solution(turn))
     }
 
     /// No wanted solution gives the objective's side less.
     fn bound(&self) -> i64 {
-        self.assumptions.objective.bound(&self.engine.state).min(self.ceiling + 1)
+        self.assumptions.objective.bound(&self.sandbox.engine.state).min(self.ceiling + 1)
     }
 }
 
@@ -135,8 +99,8 @@ impl Subsolver for CoreGuided {
             self.ceiling = self.ceiling.min(-turn.improvement().value);
         }
         loop {
-            let report = self.search(turn)?;
-            let least = self.engine.state.given_lower(objective.side);
+            let report = self.sandbox.search(turn, &mut self.tree, &mut self.assumptions)?;
+            let least = self.sandbox.engine.state.given_lower(objective.side);
             turn.shared.raise_bound(
                 objective.of_side(self.bound().max(least).min(self.ceiling)),
                 turn.method,
@@ -169,7 +133,7 @@ impl Subsolver for CoreGuided {
 
     /// Where it cannot finish, the gap soon stops shrinking.
     fn progress(&mut self, turn: &Turn) -> f64 {
-        let (work, goal) = (self.engine.budget.spent(), (self.ceiling + 1) as f64);
+        let (work, goal) = (self.sandbox.engine.budget.spent(), (self.ceiling + 1) as f64);
         self.trend.note(work, self.bound() as f64);
         let is_young = work < CORE_FIRST_PASSES * turn.engine.size() as u64;
         let gain = self.trend.gain(goal).max(self.trend.total_gain(goal) / 2.0);

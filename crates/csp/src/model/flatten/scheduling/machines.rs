@@ -13,13 +13,15 @@ impl Flattener<'_> {
         tasks: &[Interval],
         setups: Option<Setups>,
     ) -> Result<(), Error> {
-        let plain = |setups: Option<Setups>| Global::Disjunctive {
-            starts: tasks.iter().map(|task| task.start.into()).collect(),
-            durations: tasks.iter().map(|task| task.or_zero(task.length)).collect(),
-            setups: setups.map(Arc::new),
-        };
         let may_be_instant = tasks.iter().map(|task| Ok(self.model.bounds(task.length)?.0 <= 0));
         let may_be_instant = may_be_instant.collect::<Result<Vec<bool>, Error>>()?;
+        let durations = tasks.iter().map(|&task| self.duration(task));
+        let durations = durations.collect::<Result<_, Error>>()?;
+        let plain = |setups: Option<Setups>| Global::Disjunctive {
+            starts: tasks.iter().map(|task| task.start.into()).collect(),
+            durations,
+            setups: setups.map(Arc::new),
+        };
         if !may_be_instant.contains(&true) {
             return self.post_global(duty, &plain(setups), true);
         }
@@ -28,6 +30,19 @@ impl Flattener<'_> {
             self.post_global(duty, &plain(None), true)?;
         }
         self.post_global(duty, &on_finer_clock(tasks, &may_be_instant, setups)?, true)
+    }
+
+    /// For how long `task` holds its machine. The domain has a gap below the least length, from
+    /// which the propagators tell how long the task is if it is present.
+    fn duration(&mut self, task: Interval) -> Result<Expr, Error> {
+        let duration = task.or_zero(task.length);
+        if task.is_mandatory() || task.length.constant().is_some() {
+            return Ok(duration);
+        }
+        let (shortest, longest) = self.model.bounds(task.length)?;
+        let held = self.model.new_var([0..=0, shortest..=longest].into_iter().collect())?;
+        self.require(None, &held.eq(duration), true)?;
+        Ok(held.into())
     }
 }
 

@@ -8,8 +8,8 @@ use super::Flattener;
 use super::connectives::Duty;
 use crate::model::language::Scheduling;
 use crate::model::{
-    BoolVar, Condition, Error, Expr, IntVar, Interval, MAX_VALUE, MIN_VALUE, all, any,
-    if_then_else, max, min,
+    BoolVar, Condition, Error, Expr, IntVar, Interval, MAX_VALUE, MIN_VALUE, all, any, element,
+    max, min,
 };
 
 impl Flattener<'_> {
@@ -62,6 +62,6 @@ impl Flattener<'_> {
 fn if_happens(presence: BoolVar, time: IntVar, otherwise: i64) -> Expr {
     match presence.int().constant() {
         Some(1) => time.into(),
-        _ => if_then_else(presence, time, otherwise),
+        _ => element([otherwise.into(), time], presence),
     }
 }

@@ -51,8 +51,8 @@ impl Calendar {
     /// soon as it has had `work` such moments. So it needs a variable length, which includes the
     /// pauses. It keeps its machines and resources during them.
     pub fn stretches(&self, task: Interval, work: i64) -> Constraint {
-        if let mistake @ Err(_) = check_amount("the amount of work", work) {
-            return Constraint::from(true).provided(mistake);
+        if let Err(mistake) = check_amount("the amount of work", work) {
+            return Constraint::mistaken(mistake);
         }
         if work == 0 {
             return task.if_present(task.length.is(0)).into();

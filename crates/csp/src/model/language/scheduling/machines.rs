@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 
 use super::{Interval, Scheduling, check_amount};
-use crate::model::{Constraint, Error, Setups};
+use crate::model::language::exprs;
+use crate::model::{Constraint, Error, Expr, Global, Setups};
 
 /// Of any two present `tasks`, one ends before the other starts, or just then. So a task of length
 /// zero may not lie inside another, which [`disjunctive`](crate::disjunctive) allows.
@@ -46,16 +47,30 @@ pub fn no_overlap_with_setups(
     tasks: impl IntoIterator<Item = (impl Into<Interval>, usize)>,
     times: &SetupTimes,
 ) -> Constraint {
-    let (tasks, families): (_, Vec<usize>) =
-        tasks.into_iter().map(|(task, family)| (task.into(), family)).unzip();
-    let family_count = times.family_count;
-    let unknown = families.iter().find(|&&family| family >= family_count).map(|&family| {
-        let value = family.try_into().unwrap_or(i64::MAX);
-        Error::OutOfRange { what: "the set-up family", value, origin: None }
-    });
-    let setups = Some(Setups { families, family_count, times: Arc::clone(&times.times) });
-    Constraint::scheduling(Scheduling::NoOverlap { tasks, setups })
-        .provided(times.mistake.clone().or(unknown).map_or(Ok(()), Err))
+    let (tasks, families) = tasks.into_iter().map(|(task, family)| (task.into(), family)).unzip();
+    match times.for_families(families) {
+        Ok(setups) => Constraint::scheduling(Scheduling::NoOverlap { tasks, setups: Some(setups) }),
+        Err(mistake) => Constraint::mistaken(mistake),
+    }
+}
+
+/// A [`disjunctive`](crate::disjunctive) with the pauses of [`no_overlap_with_setups`]. A task of
+/// duration zero never runs, and so needs none. The three lists must be equally long.
+pub fn disjunctive_with_setups(
+    starts: impl IntoIterator<Item: Into<Expr>>,
+    durations: impl IntoIterator<Item: Into<Expr>>,
+    families: impl IntoIterator<Item = usize>,
+    times: &SetupTimes,
+) -> Constraint {
+    let (starts, durations, families) = (exprs(starts), exprs(durations), Vec::from_iter(families));
+    let [tasks, with_duration, with_family] = [starts.len(), durations.len(), families.len()];
+    let global = |setups| Global::Disjunctive { starts, durations, setups: Some(Arc::new(setups)) };
+    times
+        .for_families(families)
+        .map(global)
+        .map_or_else(Constraint::mistaken, Constraint::global)
+        .with_length("the families of a disjunctive", tasks, with_family)
+        .with_length("the durations of a disjunctive", tasks, with_duration)
 }
 
 /// The pauses between families of tasks, for [`no_overlap_with_setups`]. Machines can share them.
@@ -82,5 +97,14 @@ impl SetupTimes {
         });
         let invalid = times.iter().find_map(|&time| check_amount("the set-up time", time).err());
         Self { family_count: expected, times: times.into(), mistake: ragged.or(invalid) }
+    }
+
+    fn for_families(&self, families: Vec<usize>) -> Result<Setups, Error> {
+        self.mistake.clone().map_or(Ok(()), Err)?;
+        if let Some(&family) = families.iter().find(|&&family| family >= self.family_count) {
+            let value = family.try_into().unwrap_or(i64::MAX);
+            return Err(Error::OutOfRange { what: "the set-up family", value, origin: None });
+        }
+        Ok(Setups { families, family_count: self.family_count, times: Arc::clone(&self.times) })
     }
 }

@@ -9,7 +9,7 @@ mod subtasks;
 pub use calendar::Calendar;
 pub(crate) use interval::check_amount;
 pub use interval::{Interval, Lengths};
-pub use machines::{SetupTimes, no_overlap, no_overlap_with_setups};
+pub use machines::{SetupTimes, disjunctive_with_setups, no_overlap, no_overlap_with_setups};
 pub(crate) use resources::Change;
 pub use resources::{reservoir, resource, varying_resource};
 pub use subtasks::{alternative, span};

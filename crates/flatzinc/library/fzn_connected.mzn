@@ -1,0 +1,5 @@
+include "ferz_packing.mzn";
+
+predicate fzn_connected(array[int] of int: from, array[int] of int: to,
+    array[int] of var bool: ns, array[int] of var bool: es) =
+  ferz_connected(false, from, to, ns, es, [], ferz_first(index_set(ns)));

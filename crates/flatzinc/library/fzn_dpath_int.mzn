@@ -1,0 +1,5 @@
+include "ferz_packing.mzn";
+
+predicate fzn_dpath(int: N, int: E, array[int] of int: from, array[int] of int: to,
+    var int: source, var int: sink, array[int] of var bool: ns, array[int] of var bool: es) =
+  ferz_path(true, from, to, ns, es, [source, sink], 1);

@@ -1,0 +1,5 @@
+include "ferz_packing.mzn";
+
+predicate fzn_reachable(array[int] of int: from, array[int] of int: to,
+    var int: root, array[int] of var bool: ns, array[int] of var bool: es) =
+  ferz_connected(false, from, to, ns, es, [root], ferz_first(index_set(ns)));
