@@ -76,6 +76,26 @@ pub(crate) mod search {
     pub(crate) const EASY_STREAK: u32 = 4;
 }
 
+/// Bounds that creep round a cycle, and variables without useful bounds.
+pub(crate) mod creep {
+    /// A side creeps only if it has risen in so many stretches of one propagation in a row.
+    pub(crate) const STREAK: u8 = 2;
+    /// A narrower variable does not creep, since it soon runs out of values.
+    pub(crate) const LEAST_WIDTH: i64 = 256;
+    /// A side creeps only if it would take so many more stretches to cross its domain.
+    pub(crate) const LEAST_STEPS_LEFT: i64 = 8;
+    /// The most rising sides that are eliminated, which takes quadratic time.
+    pub(crate) const MAX_SIDES: usize = 1024;
+    /// A wider variable counts as unbounded, and is first searched in boxes around zero.
+    pub(crate) const UNBOUNDED_WIDTH: i64 = 1 << 28;
+    /// The radius of the first box.
+    pub(crate) const FIRST_BOX: i64 = 16;
+    /// How much wider each box is than the last.
+    pub(crate) const BOX_GROWTH: i64 = 4;
+    /// The failures for which each box is first searched. They double when the boxes begin again.
+    pub(crate) const BOX_FAILURES: u64 = 1000;
+}
+
 /// When a search that follows a branching, or that lists solutions, learns.
 pub(crate) mod learning {
     /// The failures before the first trial of learning.
@@ -449,6 +469,8 @@ pub(crate) mod presolve {
 pub(crate) mod flatten {
     /// The most items that are compared pair by pair. More are sorted, which prunes far less.
     pub(crate) const MAX_PAIRWISE_ITEMS: usize = 256;
+    /// An `nvalue` of at most so many wide items compares them pair by pair, and a longer one sorts them.
+    pub(crate) const MAX_PAIRWISE_VALUES: usize = 64;
     /// An `nvalue` has a Boolean for each value if its items have at most so many, on average.
     pub(crate) const MAX_MEAN_VALUES: u64 = 256;
 }

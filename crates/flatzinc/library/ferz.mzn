@@ -13,6 +13,7 @@ predicate ferz_global_cardinality(array[int] of var int: x, array[int] of int: v
 predicate ferz_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first);
 predicate ferz_lex_less(array[int] of var int: x, array[int] of var int: y);
 predicate ferz_lex_lesseq(array[int] of var int: x, array[int] of var int: y);
+predicate ferz_nvalue(array[int] of var int: x, var int: total);
 predicate ferz_regular(array[int] of var int: x, int: states, int: symbols, array[int] of int: next,
                        int: start, set of int: accepting);
 predicate ferz_regular_nfa(array[int] of var int: x, int: states, int: symbols,

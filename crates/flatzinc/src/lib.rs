@@ -11,6 +11,7 @@
 //! ```
 
 mod error;
+mod floats;
 mod install;
 mod options;
 mod output;

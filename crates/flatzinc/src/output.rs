@@ -10,9 +10,17 @@ use crate::translate::Variables;
 /// A solution's text, as the variables in it and what stands between them.
 #[derive(Debug)]
 pub(crate) struct Printer {
-    /// Each variable with whether it is a Boolean, and the end in `text` of what precedes it.
-    slots: Vec<(usize, IntVar, bool)>,
+    /// Each variable with how it is shown, and the end in `text` of what precedes it.
+    slots: Vec<(usize, IntVar, Style)>,
     text: String,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    Integer,
+    Boolean,
+    /// As a float, after dividing it by this.
+    Over(IntVar),
 }
 
 impl Printer {
@@ -38,7 +46,15 @@ impl Printer {
                 text.push_str(if place == 0 { "" } else { ", " });
                 match item {
                     Term::Int(value) => write!(text, "{value}").ok()?,
-                    _ => slots.push((text.len(), variables.int(item)?, variables.is_bool(item))),
+                    Term::Ratio(parts) => {
+                        let style = Style::Over(variables.int(&parts[1])?);
+                        slots.push((text.len(), variables.int(&parts[0])?, style));
+                    }
+                    _ => {
+                        let style =
+                            if variables.is_bool(item) { Style::Boolean } else { Style::Integer };
+                        slots.push((text.len(), variables.int(item)?, style));
+                    }
                 }
             }
             writeln!(text, "{closing};").ok()?;
@@ -48,17 +64,26 @@ impl Printer {
     }
 
     pub(crate) fn vars(&self) -> impl Iterator<Item = IntVar> {
-        self.slots.iter().map(|slot| slot.1)
+        self.slots.iter().flat_map(|&(_, var, style)| {
+            [var].into_iter().chain(if let Style::Over(bottom) = style {
+                Some(bottom)
+            } else {
+                None
+            })
+        })
     }
 
     pub(crate) fn render(&self, solution: &Solution, out: &mut Vec<u8>) {
         let (mut start, mut digits) = (0, itoa::Buffer::new());
-        for &(end, var, is_bool) in &self.slots {
+        for &(end, var, style) in &self.slots {
             out.extend_from_slice(&self.text.as_bytes()[start..end]);
-            let value = match (solution.value(var), is_bool) {
-                (0, true) => "false",
-                (_, true) => "true",
-                (number, false) => digits.format(number),
+            let value = match (solution.value(var), style) {
+                (0, Style::Boolean) => "false",
+                (_, Style::Boolean) => "true",
+                (number, Style::Integer) => digits.format(number),
+                (top, Style::Over(bottom)) => {
+                    &format!("{:?}", top as f64 / solution.value(bottom) as f64)
+                }
             };
             out.extend_from_slice(value.as_bytes());
             start = end;

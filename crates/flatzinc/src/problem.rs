@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::run::Run;
 use crate::translate::{Translation, translate};
 use crate::unbounded::{Unbounded, implied_bounds};
-use crate::{Error, Options, syntax};
+use crate::{Error, Options, floats, syntax};
 
 /// A FlatZinc program as a model on the engine.
 #[derive(Debug)]
@@ -46,7 +46,7 @@ impl Problem {
         let mut text = String::with_capacity(source.as_ref().len());
         ferz_text::decode(source.as_ref()).read_to_string(&mut text)?;
         drop(source);
-        let problem = syntax::parse(&text).and_then(|program| {
+        let problem = syntax::parse(&text).and_then(floats::rewrite).and_then(|program| {
             let bounds = implied_bounds(&program);
             let translation = Arc::new(translate(&program, &bounds, text.trim_end().len())?);
             Ok(Self { translation, unbounded: Unbounded::new(program, bounds) })

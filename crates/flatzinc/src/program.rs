@@ -1,5 +1,6 @@
 //! A FlatZinc program as both readers deliver it, with every identifier resolved.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,6 +10,10 @@ use ferz_csp::{Domain, MAX_VALUE, MIN_VALUE};
 pub(crate) enum Term {
     Bool(bool),
     Int(i64),
+    /// Only until the [floats](crate::floats) are rewritten.
+    Float(f64),
+    /// The numerator and the denominator of a float that is printed.
+    Ratio(Arc<[Term; 2]>),
     /// A place in `Program::variables`.
     Var(u32),
     Set(Arc<Domain>),
@@ -84,7 +89,6 @@ pub(crate) enum Goal {
 pub(crate) enum Annotation {
     /// A literal, a declared name, or an array of only these.
     Term(Term),
-    Float(f64),
     /// An undeclared name such as `first_fail` has no arguments. Nor has a string, whose name is empty.
     Call(String, Vec<Annotation>),
     /// An array with something in it that is no term.
@@ -96,6 +100,8 @@ pub(crate) struct Program {
     pub variables: Vec<Variable>,
     /// The variables of each declaration that is not bounded, with its name.
     pub unbounded: Vec<(Range<u32>, String)>,
+    /// The name of each float variable, and the byte of the source at which that is declared.
+    pub floats: BTreeMap<u32, (String, usize)>,
     /// The name of each predicate that is called, once.
     pub predicates: Vec<String>,
     pub arguments: Vec<Term>,

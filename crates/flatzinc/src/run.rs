@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-use ferz_csp::{Cancel, Milestone, Solution, Solver, Statistics};
+use ferz_csp::{Cancel, IntVar, Milestone, Solution, Solver, Statistics};
 
 use crate::translate::{Translation, translate};
 use crate::unbounded::{Claim, Verdict};
@@ -14,6 +14,11 @@ use crate::{Error, Options, Outcome, Problem};
 
 /// How often the limits are looked at while a model is compiled.
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+/// After so many improvements, an annotation is left if at its pace it would need `CRAWL` times as
+/// many again to reach the bound. The specification lets a solver ignore it.
+const PATIENCE: u64 = 256;
+const CRAWL: u64 = 16;
 
 pub(crate) struct Run<'a, W> {
     problem: &'a Problem,
@@ -148,8 +153,7 @@ impl<'a, W: Write> Run<'a, W> {
             });
         }
         let outcome = match *objective {
-            Some((objective, 1)) => self.follow(solver.minimizing(objective), u64::MAX),
-            Some((objective, _)) => self.follow(solver.maximizing(objective), u64::MAX),
+            Some((objective, sign)) => self.optimise(&mut solver, objective, sign),
             None if wanted == 1 => self.follow(solver.solve().transpose().into_iter(), 1),
             None => self.follow(solver.project(printer.vars()).solutions(), wanted),
         };
@@ -159,6 +163,44 @@ impl<'a, W: Write> Run<'a, W> {
             drop(thread::Builder::new().spawn(move || drop(solver)));
         }
         outcome
+    }
+
+    /// Follows the annotation, unless that crawls. Free search then goes on from its best solution.
+    fn optimise(
+        &mut self,
+        solver: &mut Solver,
+        objective: IntVar,
+        sign: i64,
+    ) -> Result<Outcome, Error> {
+        let branching =
+            self.problem.translation.search.branching.as_ref().filter(|_| !self.options.free);
+        let mut improvements =
+            if sign == 1 { solver.minimizing(objective) } else { solver.maximizing(objective) };
+        loop {
+            let before = self.best();
+            match self.follow(&mut improvements, self.found + PATIENCE)? {
+                Outcome::Satisfied => {}
+                outcome => return Ok(outcome),
+            }
+            let quality = self.last.as_ref().and_then(Solution::quality);
+            if let (Some(branching), Some(before), Some(quality)) = (branching, before, quality)
+                && quality.gap() / CRAWL > before.abs_diff(quality.objective)
+            {
+                drop(improvements);
+                let better = if sign == 1 {
+                    objective.at_most(quality.objective - 1)
+                } else {
+                    objective.at_least(quality.objective + 1)
+                };
+                solver.hint(branching.clone()).assume([better]).time_limit(self.time_left());
+                let rest = if sign == 1 {
+                    solver.minimizing(objective)
+                } else {
+                    solver.maximizing(objective)
+                };
+                return self.follow(rest, u64::MAX);
+            }
+        }
     }
 
     /// Takes up to `wanted` solutions.

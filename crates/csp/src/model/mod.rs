@@ -50,7 +50,8 @@ pub(crate) use legend::{Legend, Name};
 pub(crate) use mistake::{Line, Subject};
 pub use mistake::{Mistake, Origin};
 pub(crate) use numbers::{
-    Terms, clamp, corners, div_ceil, div_floor, hull, magnitudes, nonzero_parts, power, simplify,
+    Terms, clamp, corners, div_ceil, div_floor, gcd, hull, magnitudes, nonzero_parts, power,
+    simplify,
 };
 pub(crate) use print::Printer;
 pub use print::Summary;

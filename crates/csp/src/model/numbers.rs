@@ -76,7 +76,8 @@ pub(crate) fn simplify<K: Ord + Copy>(
     None
 }
 
-fn gcd(mut a: i128, mut b: i128) -> i128 {
+/// The greatest common divisor of two numbers that are not negative.
+pub(crate) fn gcd(mut a: i128, mut b: i128) -> i128 {
     while a > 1 {
         (a, b) = (b % a, a);
     }

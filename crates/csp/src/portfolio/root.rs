@@ -34,6 +34,8 @@ impl Root {
                 Err(_) => self.engine = None,
             }
         }
+        // Creeping bounds are noticed at the checks, and every shard must cut them off alike.
+        self.engine.iter_mut().for_each(|engine| engine.budget.realign());
         Ok(self.engine.as_mut())
     }
 }

@@ -5,6 +5,7 @@ mod adaptive_size;
 mod bin_lns;
 mod bins;
 mod bisection;
+mod boxes;
 mod core_guided;
 mod feasibility_jump;
 mod fixed;
@@ -99,6 +100,7 @@ pub(crate) const METHODS: &[Method] = &[
     Method::new("core_guided", core_guided::start),
     Method::new("feasibility_jump", feasibility_jump::start),
     Method::new("bisection", bisection::start),
+    Method::opener("boxes", boxes::start, |model| model.bindings.has_unbounded()),
     Method::new("probing", probing::start),
     Method::opener("tabu_search", tabu_search::start, has_resources),
     Method::opener("list_scheduling", list_scheduling::start, has_resources),

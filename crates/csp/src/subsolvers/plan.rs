@@ -87,7 +87,7 @@ impl Turn<'_, '_> {
 }
 
 /// Decides what a candidate leaves open.
-struct Completion;
+pub(super) struct Completion;
 
 impl Strategy for Completion {
     const STEPS_OBJECTIVE: bool = false;

@@ -1,7 +1,7 @@
 //! Each presolve pass alone, on seeded models that it has work in, against brute force.
 
 use ferz_csp::testing::{compile_with_pass, passes};
-use ferz_csp::{Domain, IntVar, Learning, Model, any, count, sum, weighted_sum};
+use ferz_csp::{Domain, IntVar, Learning, Model, any, count, cumulative, sum, weighted_sum};
 
 use super::{Checked, assignments, listed, random_numbers, sorted};
 
@@ -18,6 +18,8 @@ fn example(pass: &str) -> (Vec<Domain>, Post) {
         "aliases" => (alike(4, 8), affine_pairs),
         "repeats" => (alike(4, 8), repeated_quotients),
         "domains" => (alike(4, 8), tight_sum),
+        "strides" => (vec![(-300..300).into(), (-6..7).into(), (0..9).into()], congruences),
+        "energies" => (alike(6, 5), elastic_tasks),
         "products" => ([alike(3, 2), alike(2, 7), alike(1, 1)].concat(), products),
         "differences" => (alike(4, 8), chained_difference),
         "disjunctives" => (alike(4, 9), pairs_apart),
@@ -54,6 +56,32 @@ fn tight_sum(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
     model.post(x[3].is_in([k[2], 5, 6]));
     Box::new(move |x| {
         3 * x[0] + x[1] - k[0] * x[2] <= k[1] - k[0] * 5 && [k[2], 5, 6].contains(&x[3])
+    })
+}
+
+fn congruences(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
+    let (factor, modulus, rest) = (2 * k[0] - 3, 4 + k[1], k[2] - 1);
+    model.post(((factor * x[0] + k[3]) % modulus).eq(rest));
+    model.post((2 * x[0] + 33 * x[1]).eq(3 * (k[4] + 1) * x[2] + k[5]));
+    Box::new(move |x| {
+        (factor * x[0] + k[3]) % modulus == rest
+            && 2 * x[0] + 33 * x[1] == 3 * (k[4] + 1) * x[2] + k[5]
+    })
+}
+
+fn elastic_tasks(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
+    let (demands, capacity) = ([1, 1 + k[3] % 2, 2], 2 + k[4] % 2);
+    model.post(cumulative(&x[..3], &x[3..], demands, capacity));
+    (0..3).for_each(|task| model.post((x[task] + x[task + 3]).le(3 + k[task])));
+    Box::new(move |x| {
+        let load = |time| {
+            (0..3)
+                .filter(|&at| (x[at]..x[at] + x[at + 3]).contains(&time))
+                .map(|at| demands[at])
+                .sum::<i64>()
+        };
+        (0..3).all(|task| x[task] + x[task + 3] <= 3 + k[task])
+            && (0..8).all(|time| load(time) <= capacity)
     })
 }
 

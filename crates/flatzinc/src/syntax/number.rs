@@ -13,6 +13,15 @@ pub(super) enum Number {
     Float(f64),
 }
 
+impl Number {
+    pub(super) fn as_float(self) -> f64 {
+        match self {
+            Self::Int(value) => value as f64,
+            Self::Float(value) => value,
+        }
+    }
+}
+
 /// The integers from `low` to `high`, unless this is a range of floats.
 pub(super) fn integer_range(low: Number, high: Number) -> Option<RangeInclusive<i64>> {
     let end = |number| match number {

@@ -1,6 +1,8 @@
 //! The integer and Boolean builtins, each as a condition, so that each has every reified form.
 
-use ferz_csp::{Condition, Expr, MIN_VALUE, all, any, count, element, max, min, weighted_sum, xor};
+use ferz_csp::{
+    Condition, Expr, MIN_VALUE, all, any, count, element, max, min, nvalue, weighted_sum, xor,
+};
 
 use super::arguments::{Arguments, Complaint};
 
@@ -53,6 +55,7 @@ pub(super) fn find(name: &str) -> Option<Builtin> {
         | "array_bool_element"
         | "array_var_bool_element" => test(3, entry),
         "ferz_count" => test(3, |a| Ok(count(a.vars(0)?, a.var(1)?).eq(a.var(2)?))),
+        "ferz_nvalue" => test(2, |a| Ok(nvalue(a.vars(0)?).eq(a.var(1)?))),
 
         "bool_eq" => test(2, |a| Ok(a.flag(0)?.iff(a.flag(1)?))),
         "bool_ne" | "bool_not" => test(2, |a| Ok(a.flag(0)? ^ a.flag(1)?)),

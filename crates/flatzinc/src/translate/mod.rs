@@ -35,7 +35,7 @@ impl Variables {
             Term::Var(var) => Some(self.declared[var as usize].var),
             Term::Int(value) => Some(value.into()),
             Term::Bool(value) => Some(i64::from(value).into()),
-            Term::Set(_) | Term::Array(_) => None,
+            Term::Float(_) | Term::Ratio(_) | Term::Set(_) | Term::Array(_) => None,
         }
     }
 

@@ -110,7 +110,7 @@ fn optional_numbers(annotation: &Annotation) -> Vec<Option<i64>> {
 
 fn number(annotation: &Annotation) -> Option<f64> {
     match *annotation {
-        Annotation::Float(value) => Some(value),
+        Annotation::Term(Term::Float(value)) => Some(value),
         Annotation::Term(Term::Int(value)) => Some(value as f64),
         _ => None,
     }

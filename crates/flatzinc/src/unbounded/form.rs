@@ -85,7 +85,7 @@ fn form<'a>(name: &str, arguments: &'a [Term]) -> Form<'a> {
         }
         ("cumulative" | "disjunctive", [_, sizes @ ..]) => Form::Tasks { sizes },
         ("set_in", [x, Set(values)]) => Form::Comparisons(vec![within(x, Interval::of(values))]),
-        ("count" | "global_cardinality", [Array(items), _, totals]) => {
+        ("count" | "global_cardinality" | "nvalue", [Array(items), .., totals]) => {
             Form::Comparisons(vec![within(totals, indices(0, items.len() + 1))])
         }
         ("circuit" | "subcircuit" | "inverse", _) => {

@@ -3,9 +3,6 @@
 use crate::engine::store::Stop;
 use crate::model::Limit;
 
-/// The work between two looks at the clock, in units of about one variable visited.
-const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
-
 /// When a search must stop, and how much work is left until the clock is next checked.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Budget {
@@ -15,9 +12,12 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// The work between two looks at the clock, in units of about one variable visited.
+    pub(super) const WORK_BETWEEN_CHECKS: u64 = 1 << 14;
+
     /// The assumed cost of a user's hook. Its true cost is unknown, so every fourth call checks the
     /// clock.
-    pub(crate) const HOOK_COST: u32 = WORK_BETWEEN_CHECKS as u32 / 4;
+    pub(crate) const HOOK_COST: u32 = Self::WORK_BETWEEN_CHECKS as u32 / 4;
 
     #[inline]
     pub(crate) fn spend(&mut self, work: u32) {
@@ -47,7 +47,12 @@ impl Budget {
 
     pub(crate) fn check(&mut self) -> Result<(), Limit> {
         self.stop.check()?;
-        self.check_at = self.spent + WORK_BETWEEN_CHECKS;
+        self.check_at = self.spent + Self::WORK_BETWEEN_CHECKS;
         Ok(())
+    }
+
+    /// Makes a check due, so that the later ones do not depend on the work so far.
+    pub(crate) fn realign(&mut self) {
+        self.check_at = self.spent;
     }
 }

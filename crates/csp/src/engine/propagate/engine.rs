@@ -1,13 +1,15 @@
 //! The fixpoint loop.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::creep::{Creep, Rise};
 use super::explanations::ExplanationCache;
 use super::literals::Literal;
 use super::masks::Masks;
 use super::network::Network;
 use super::queue::{Members, Queue};
-use super::{Budget, Clauses, Progress, Propagator};
+use super::{Budget, Clauses, Inequalities, Progress, Propagator};
 use crate::engine::store::{Atom, Reason, State, Stop, Var, View, Why};
 use crate::model::{Error, Limit};
 
@@ -52,6 +54,9 @@ pub(crate) struct Engine {
     explanations: ExplanationCache,
     culprit: Culprit,
     interruption: Option<Error>,
+    creep: Creep,
+    /// The lowest level at which propagation was left unfinished, or else `usize::MAX`.
+    unsettled: usize,
 }
 
 impl Engine {
@@ -76,6 +81,8 @@ impl Engine {
             explanations: ExplanationCache::default(),
             culprit: Culprit::Nobody,
             interruption: None,
+            creep: Creep::default(),
+            unsettled: usize::MAX,
         }
     }
 
@@ -117,7 +124,7 @@ impl Engine {
         self.propagators.iter_mut().for_each(|propagator| propagator.notice_all());
     }
 
-    /// Opens a level. Propagation must be at a fixpoint.
+    /// Opens a level. Propagation must have ended.
     #[inline]
     pub(crate) fn push_level(&mut self) {
         self.state.push_level();
@@ -135,12 +142,27 @@ impl Engine {
             self.explanations.truncate(self.state.entries().len());
             self.queue.clear();
             self.queue.revive(retired as usize);
+            if self.unsettled != usize::MAX {
+                self.resume_unsettled(level);
+            }
         }
     }
 
-    /// Prunes until nothing more follows.
+    /// Has propagation go on where it was left unfinished, unless that level has been undone.
+    #[cold]
+    fn resume_unsettled(&mut self, level: usize) {
+        if self.unsettled <= level {
+            self.wake_all();
+        } else {
+            self.unsettled = usize::MAX;
+        }
+    }
+
+    /// Prunes until nothing more follows, or until bounds creep in a way that it cannot resolve. Some
+    /// variable is then open, so the search splits its domain, and propagation goes on below that.
     #[inline]
     pub(crate) fn propagate(&mut self) -> Result<(), Halt> {
+        let mut looks = 0;
         loop {
             if let Err(var) = self.network.masks.propagate(&mut self.state) {
                 self.culprit = Culprit::Masks(var);
@@ -161,7 +183,11 @@ impl Engine {
                 continue;
             }
             if self.budget.is_due() {
-                self.look_up()?;
+                looks += 1;
+                if self.look_up(looks)?.is_break() {
+                    return Ok(());
+                }
+                continue;
             }
             match self.queue.front() {
                 Some(member) => self.run(member)?,
@@ -220,14 +246,51 @@ impl Engine {
         Ok(())
     }
 
-    /// Compacts the trails and checks the limits, between stretches of propagation.
+    /// Compacts the trails, checks the limits and watches for creeping bounds. This is look number
+    /// `looks` within one propagation.
     #[cold]
-    fn look_up(&mut self) -> Result<(), Halt> {
+    fn look_up(&mut self, looks: u64) -> Result<ControlFlow<()>, Halt> {
         self.state.compact_trails();
         if self.state.entries().len() > MAX_LOGGED + 4 * self.state.var_count() {
             return Err(Halt::LogFull);
         }
-        self.budget.check().map_err(|limit| self.interrupt(limit.error()))
+        self.budget.check().map_err(|limit| self.interrupt(limit.error()))?;
+        // A stretch is longer than a pass over the model, so watching costs little.
+        let stretch = 1 + self.size() as u64 / Budget::WORK_BETWEEN_CHECKS;
+        if looks == 2 * stretch {
+            self.creep.begin(&self.state);
+        } else if looks > stretch
+            && looks.is_multiple_of(stretch)
+            && let Some(rises) = self.creep.look(&self.state)
+        {
+            if !self.take_shortcuts(&rises)? {
+                self.unsettled = self.unsettled.min(self.state.level());
+                return Ok(ControlFlow::Break(()));
+            }
+            self.creep.begin(&self.state);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Reasons on the linear constraints of the rising sides, and returns whether that has helped.
+    fn take_shortcuts(&mut self, rises: &[Rise]) -> Result<bool, Halt> {
+        // No propagator has a scope that could stand for these reasons.
+        if self.state.has_default_reasons() {
+            return Ok(false);
+        }
+        let mut rows = Inequalities::new(&self.state, rises);
+        for (propagator, scope) in self.propagators.iter().zip(self.network.scopes.iter()) {
+            if scope.iter().any(|&var| rows.concern(var)) {
+                propagator.linearise(&mut rows);
+            }
+        }
+        let shortcuts = rows.eliminate(rises);
+        self.budget.spend_much(shortcuts.work);
+        if !shortcuts.help(&self.state, rises) {
+            return Ok(false);
+        }
+        self.culprit = Culprit::Nobody;
+        shortcuts.prune(&mut self.state).map(|()| true).map_err(|_| Halt::Conflict)
     }
 
     pub(crate) fn interrupt(&mut self, cause: Error) -> Halt {

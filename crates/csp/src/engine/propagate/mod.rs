@@ -5,7 +5,9 @@
 
 mod budget;
 mod clauses;
+mod creep;
 pub(crate) mod custom;
+mod cycles;
 mod encodings;
 mod engine;
 mod explanations;
@@ -21,6 +23,7 @@ mod watches;
 pub(crate) use budget::Budget;
 pub(crate) use clauses::{Clauses, Learned};
 pub use custom::{Event, Reversible, Scope, Status};
+pub(crate) use cycles::Inequalities;
 pub(crate) use engine::{Engine, Halt};
 pub(crate) use lists::Lists;
 pub(crate) use masks::Fusion;

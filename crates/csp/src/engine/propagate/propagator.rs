@@ -31,6 +31,9 @@ pub(crate) trait Propagator: ClonePropagator + Send {
     /// Is told that any side which it follows may have risen.
     fn notice_all(&mut self) {}
 
+    /// States the linear inequalities that it enforces, for resolving bounds that creep.
+    fn linearise(&self, _rows: &mut super::Inequalities) {}
+
     /// The variables to blame for its last conflict, if they are only a part of its scope.
     fn culprits(&self) -> Option<[Var; 4]> {
         None

@@ -65,6 +65,11 @@ impl Bindings {
         self.image(handle)
     }
 
+    /// Whether some variable has more than 2^32 values.
+    pub(crate) fn has_unbounded(&self) -> bool {
+        !self.long_spans.is_empty()
+    }
+
     /// The view of an operand of the presolved model.
     pub(crate) fn operand(&self, operand: IntVar) -> View {
         self.image(operand).expect("an operand is in range")

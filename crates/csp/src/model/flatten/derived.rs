@@ -6,8 +6,8 @@ use super::Flattener;
 use super::integers::Provisos;
 use super::logic::Flat;
 use crate::model::language::Derived;
-use crate::model::{Domain, Error, Expr, Fact, IntVar, any, element, max, sum};
-use crate::parameters::flatten::MAX_MEAN_VALUES;
+use crate::model::{Domain, Error, Expr, Fact, IntVar, all, any, element, max, sum};
+use crate::parameters::flatten::{MAX_MEAN_VALUES, MAX_PAIRWISE_VALUES};
 
 impl Flattener<'_> {
     /// A variable that equals `derived`.
@@ -121,6 +121,11 @@ impl Flattener<'_> {
     fn nvalue(&mut self, items: &[IntVar]) -> Result<IntVar, Error> {
         let sizes = items.iter().map(|item| self.model.domain(item.base()).size());
         if sizes.fold(0, u64::saturating_add) > MAX_MEAN_VALUES * items.len() as u64 {
+            if items.len() <= MAX_PAIRWISE_VALUES {
+                let is_new =
+                    |at: usize| all(items[..at].iter().map(|earlier| earlier.ne(items[at])));
+                return self.total(sum((0..items.len()).map(is_new)));
+            }
             let sorted = self.sorted(items.iter().map(|&item| [item]).collect())?;
             return self.total(sum(sorted.windows(2).map(|pair| pair[0][0].lt(pair[1][0]))) + 1);
         }

@@ -1,6 +1,6 @@
 //! `|x| == z`.
 
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, State, View, Why};
 use crate::model::magnitudes;
 use crate::propagators::Builder;
@@ -24,6 +24,13 @@ impl Propagator for Bounds {
     fn subscribe(&self, subscriber: &mut Subscriber) -> Priority {
         subscriber.on_bounds([&self.x, &self.z]);
         Priority::Constant
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        for x in [self.x, -self.x] {
+            rows.order(&[], x, self.z);
+            rows.order(&[x.at_least(0)], self.z, x);
+        }
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {

@@ -2,7 +2,7 @@
 
 use super::interval::{confine, keep_away};
 use super::times;
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, State, View};
 use crate::model::{Function, Sense, clamp, corners, hull, magnitudes, nonzero_parts};
 use crate::propagators::Builder;
@@ -37,6 +37,14 @@ impl Propagator for ByConstant {
     fn subscribe(&self, subscriber: &mut Subscriber) -> Priority {
         subscriber.on_bounds([&self.x, &self.q]);
         Priority::Constant
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        let divisor = i128::from(self.divisor);
+        for (x, q) in [(self.x, self.q), (-self.x, -self.q)] {
+            rows.add(&[x.at_least(0)], [(divisor, q), (-1, x)], 0);
+            rows.add(&[], [(1, x), (-divisor, q)], divisor - 1);
+        }
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Conflict, Outcome, State, View, Why};
 use crate::propagators::Builder;
 
@@ -54,6 +54,18 @@ impl Propagator for Maximum {
             })?;
         }
         Ok(Progress::Pruned)
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        self.items.iter().for_each(|&item| rows.order(&[], item, self.result));
+        let (state, least) = (rows.state, rows.state.min(self.result));
+        let (able, unable): (Vec<View>, Vec<View>) =
+            self.items.iter().partition(|&&item| state.max(item) >= least);
+        if let [leader] = able[..] {
+            let below = unable.iter().map(|item| item.at_most(least - 1));
+            let premises: Vec<Atom> = below.chain([self.result.at_least(least)]).collect();
+            rows.order(&premises, self.result, leader);
+        }
     }
 
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {

@@ -2,7 +2,7 @@
 
 use super::interval::confine;
 use super::power;
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Outcome, State, View};
 use crate::model::{Function, MAX_VALUE, corners, div_ceil, div_floor, hull, nonzero_parts};
 use crate::propagators::Builder;
@@ -23,6 +23,16 @@ pub(crate) fn install(builder: &mut Builder, [mut x, mut y, mut z]: [View; 3]) -
     builder.add(NonNegative { x, y, z })
 }
 
+/// A product is at least, or at most, one factor times a bound of the other, if the first has a sign.
+fn linearise([x, y, z]: [View; 3], rows: &mut Inequalities) {
+    for (own, other, z) in [(x, y, z), (y, x, z), (-x, y, -z), (-y, x, -z)] {
+        for (other, z) in [(other, z), (-other, -z)] {
+            let least = rows.state.min(other);
+            rows.add(&[own.at_least(0), other.at_least(least)], [(least.into(), own), (-1, z)], 0);
+        }
+    }
+}
+
 #[derive(Clone)]
 struct NonNegative {
     x: View,
@@ -34,6 +44,10 @@ impl Propagator for NonNegative {
     fn subscribe(&self, subscriber: &mut Subscriber) -> Priority {
         subscriber.on_bounds([&self.x, &self.y, &self.z]);
         Priority::Constant
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        linearise([self.x, self.y, self.z], rows);
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {
@@ -79,6 +93,10 @@ impl Propagator for AnySign {
     fn subscribe(&self, subscriber: &mut Subscriber) -> Priority {
         subscriber.on_bounds([&self.x, &self.y, &self.z]);
         Priority::Constant
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        linearise([self.x, self.y, self.z], rows);
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {

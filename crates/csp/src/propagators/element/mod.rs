@@ -4,7 +4,7 @@ mod lookup;
 
 use std::sync::Arc;
 
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, State, Var, View, Why, bits_between, ones};
 use crate::propagators::Builder;
 use crate::propagators::sets::{are_disjoint, cite_disjoint, keep_common, windows};
@@ -188,6 +188,12 @@ impl Propagator for Selection {
             state.remove_window(result, base, unsupported, |why| why.later(RESULT_VALUE))?;
         }
         Ok(Progress::Stable)
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        if let Some(place) = rows.state.value(self.index) {
+            rows.equate(&[self.index.is(place)], self.items[place as usize], self.result);
+        }
     }
 
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {

@@ -1,6 +1,6 @@
 //! `guard -> x == y`. Without a guard, presolve has mostly made one a view of the other instead.
 
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, State, View};
 use crate::propagators::sets::{keep_common, refute_if_disjoint};
 
@@ -15,6 +15,10 @@ impl Propagator for Equal {
         subscriber.on_true(self.guard);
         subscriber.on_domain(&self.pair);
         Priority::Constant
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        rows.equate(&[self.guard], self.pair[0], self.pair[1]);
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {

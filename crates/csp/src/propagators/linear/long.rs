@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::term::{self, Term};
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Cell, Outcome, State, Why};
 use crate::propagators::Builder;
 
@@ -74,6 +74,10 @@ impl Propagator for Long {
         state.cells.update(threshold, greatest_reach);
         state.cells.update(fixed, first_open as i64);
         Ok(Progress::Pruned)
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        term::linearise(self.terms.iter().map(|term| term.0), self.bound, self.guard, rows);
     }
 
     fn reason_cost(&self) -> Option<u32> {

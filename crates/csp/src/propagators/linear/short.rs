@@ -2,7 +2,7 @@
 
 use super::holes::WithHoles;
 use super::term::{self, Always, Guard, Term};
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, State, Why};
 use crate::propagators::Builder;
 
@@ -124,6 +124,14 @@ impl<G: Guard, T: AsRef<[Term]> + Clone + Send + 'static, const EQUAL: bool> Pro
             }
         }
         Ok(progress)
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        let terms = self.terms.as_ref().iter().copied();
+        term::linearise(terms.clone(), self.bound, self.guard.atom(), rows);
+        if EQUAL {
+            term::linearise(terms.map(|term| -term), -self.bound, self.guard.atom(), rows);
+        }
     }
 
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {

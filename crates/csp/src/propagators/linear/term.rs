@@ -2,6 +2,7 @@
 
 use std::ops::Neg;
 
+use crate::engine::propagate::Inequalities;
 use crate::engine::store::{Atom, Outcome, Side, State, View, Why};
 
 /// What a sum is conditional on. Most sums are not, and [`Always`] costs them no room and no test.
@@ -72,6 +73,16 @@ impl Neg for Term {
     fn neg(self) -> Self {
         Self { side: -self.side, ..self }
     }
+}
+
+/// States `guard -> sum <= bound`.
+pub(super) fn linearise(
+    terms: impl Iterator<Item = Term>,
+    bound: i64,
+    guard: Atom,
+    rows: &mut Inequalities,
+) {
+    rows.add(&[guard], terms.map(|term| (1, term.view())), bound.into());
 }
 
 /// Explains why `guard -> sum <= bound` gave the term at `place` the upper bound `atom`, or, if

@@ -1,7 +1,7 @@
 //! Any linear constraint whose sum may not fit 64 bits. It is rare, so it is plain.
 
 use super::{Sum, Term};
-use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, Side, State, View, Why};
 use crate::model::Sense;
 
@@ -86,6 +86,19 @@ impl Propagator for Wide {
         subscriber.on_true(self.guard);
         self.terms.iter().for_each(|(side, _)| subscriber.on_bounds([&View::from(side.var())]));
         Priority::Linear
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        let signs: &[i128] = match self.sense {
+            Sense::AtMost => &[1],
+            Sense::Equal => &[1, -1],
+            Sense::NotEqual => &[],
+        };
+        for sign in signs {
+            let view = |side| View { side, scale: 1, offset: 0 };
+            let terms = self.terms.iter().map(|&(side, weight)| (sign * weight, view(side)));
+            rows.add(&[self.guard], terms, sign * self.bound);
+        }
     }
 
     fn propagate(&mut self, state: &mut State) -> Outcome<Progress> {

@@ -13,11 +13,17 @@ use crate::syntax::{Fault, limits, quote};
 pub(in crate::syntax) enum Kind {
     Bool,
     Int(Option<Domain>),
-    Float,
-    Set { has_universe: bool },
+    /// With the least and the greatest value, unless the domain has gaps.
+    Float(Option<[f64; 2]>),
+    Set {
+        has_universe: bool,
+    },
 }
 
 impl Kind {
+    pub(in crate::syntax) const ANY_FLOAT: Self =
+        Self::Float(Some([f64::NEG_INFINITY, f64::INFINITY]));
+
     /// Integers in `domain`. An end at the limit of `i64` is how some tools write "unbounded".
     pub(in crate::syntax) fn int_in(domain: Domain, offset: usize) -> Result<Self, Fault> {
         let values = MIN_VALUE..=MAX_VALUE;
@@ -58,13 +64,11 @@ impl Declaration<'_> {
         Fault::new(self.offset, format!("{} {predicate}", quote(&self.name)))
     }
 
-    /// Refuses variables that are neither integers nor Booleans.
+    /// Refuses set variables, and floats whose domains have gaps.
     pub(in crate::syntax) fn check_supported(&self, has_value: bool) -> Result<(), Fault> {
         match self.kind {
             _ if !self.is_var || matches!(self.shape, Shape::Array(Some(0))) => Ok(()),
-            Kind::Float => {
-                Err(self.fault("is a float variable; Ferz solves integer and Boolean models"))
-            }
+            Kind::Float(None) => Err(self.fault("is a float variable whose domain is no range")),
             // With a value it can only be a constant, since no set variable precedes it.
             Kind::Set { has_universe } if has_universe || !has_value => Err(self.fault(
                 "is a set variable; flatten the model with Ferz's MiniZinc library \
@@ -86,7 +90,9 @@ impl<'a> Builder<'a> {
         };
         let Declaration { name, offset, kind, is_introduced, .. } = declared;
         let (domain, is_bool) = match kind {
-            Kind::Int(domain) => (domain, false),
+            Kind::Int(ref domain) => (domain.clone(), false),
+            // It is a placeholder until a fraction takes its place.
+            Kind::Float(_) => (Some(Domain::from([0])), false),
             _ => (Some(Domain::from(0..=1)), true),
         };
         let first = self.program.variables.len();
@@ -106,7 +112,31 @@ impl<'a> Builder<'a> {
             self.program.variables.push(variable);
             Term::Var(first as u32)
         };
+        if let Kind::Float(Some(bounds)) = kind {
+            let places = first as u32..end as u32;
+            self.program.floats.extend(places.map(|place| (place, (name.to_string(), offset))));
+            self.keep_within(term.scalars(), bounds, offset)?;
+        }
         self.bind(name, Value::Term(term), offset)
+    }
+
+    fn keep_within(
+        &mut self,
+        floats: &[Term],
+        [least, most]: [f64; 2],
+        offset: usize,
+    ) -> Result<(), Fault> {
+        for term in floats {
+            let pairs = [
+                (least, [Term::Float(least), term.clone()]),
+                (most, [term.clone(), Term::Float(most)]),
+            ];
+            for (_, pair) in pairs.into_iter().filter(|pair| pair.0.abs() < f64::MAX) {
+                pair.into_iter().for_each(|argument| self.push_argument(argument));
+                self.push_call("float_le".into(), Consistency::Default, offset)?;
+            }
+        }
+        Ok(())
     }
 
     /// Declares a name for `value`. A domain becomes a `set_in` constraint on each element.
@@ -116,17 +146,9 @@ impl<'a> Builder<'a> {
         value: Value,
     ) -> Result<(), Fault> {
         declared.check_supported(true)?;
-        if let Kind::Float = declared.kind {
-            let value = match value {
-                Value::Term(Term::Int(value)) => Value::Float(value as f64),
-                Value::Term(Term::Array(ref terms)) if terms.is_empty() => value,
-                Value::Term(Term::Array(_)) => Value::Floats,
-                Value::Term(_) => return Err(declared.fault("must be a float")),
-                _ => value,
-            };
+        if let (Kind::Float(_), Value::FloatSet) = (&declared.kind, &value) {
             return self.bind(declared.name, value, declared.offset);
         }
-
         let terms = match (&value, declared.shape) {
             (Value::Term(Term::Array(terms)), Shape::Array(length)) => {
                 if let Some(length) = length.filter(|&length| length != terms.len()) {
@@ -143,6 +165,9 @@ impl<'a> Builder<'a> {
         };
         terms.iter().try_for_each(|term| self.check_type(&declared, term))?;
 
+        if let Kind::Float(Some(bounds)) = declared.kind {
+            self.keep_within(terms, bounds, declared.offset)?;
+        }
         if let Kind::Int(Some(domain)) = declared.kind {
             let set = Arc::new(domain);
             for term in terms {
@@ -160,7 +185,12 @@ impl<'a> Builder<'a> {
             (Term::Var(_), _) if !declared.is_var => "a variable",
             (Term::Bool(_), Kind::Bool)
             | (Term::Int(_), Kind::Int(_))
-            | (Term::Set(_), Kind::Set { .. }) => return Ok(()),
+            | (Term::Int(_) | Term::Float(_), Kind::Float(_))
+            | (Term::Set(_), Kind::Set { .. } | Kind::Float(None)) => return Ok(()),
+            (Term::Var(index), kind) if self.program.floats.contains_key(index) => match kind {
+                Kind::Float(_) => return Ok(()),
+                _ => "a float variable",
+            },
             (&Term::Var(index), kind) => match (is_bool(index), kind) {
                 (true, Kind::Bool) | (false, Kind::Int(_)) => return Ok(()),
                 (true, _) => "a Boolean variable",
@@ -168,6 +198,7 @@ impl<'a> Builder<'a> {
             },
             (Term::Bool(_), _) => "a Boolean",
             (Term::Int(_), _) => "an integer",
+            (Term::Float(_) | Term::Ratio(_), _) => "a float",
             (Term::Set(_), _) => "a set",
             (Term::Array(_), _) => "an array",
         };

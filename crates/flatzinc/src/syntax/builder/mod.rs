@@ -15,19 +15,18 @@ use super::number::Number;
 use super::{Fault, limits, quote};
 use crate::program::{Annotation, Call, Goal, Output, Program, Term};
 
-/// What an expression or a name stands for. Floats are an error only once a constraint uses them.
+/// What an expression or a name stands for.
 #[derive(Clone)]
 pub(super) enum Value {
     Term(Term),
-    Float(f64),
-    /// A set or an array with floats in it.
-    Floats,
+    /// A set with floats in it, which is an error only once it is used.
+    FloatSet,
 }
 
 impl Value {
     /// `None` stands for a set with floats in it.
     pub(super) fn set(integers: Option<Domain>) -> Self {
-        integers.map_or(Self::Floats, |set| Self::Term(Term::Set(Arc::new(set))))
+        integers.map_or(Self::FloatSet, |set| Self::Term(Term::Set(Arc::new(set))))
     }
 }
 
@@ -35,7 +34,7 @@ impl From<Number> for Value {
     fn from(number: Number) -> Self {
         match number {
             Number::Int(value) => Self::Term(Term::Int(value)),
-            Number::Float(value) => Self::Float(value),
+            Number::Float(value) => Self::Term(Term::Float(value)),
         }
     }
 }
@@ -44,8 +43,7 @@ impl From<Value> for Annotation {
     fn from(value: Value) -> Self {
         match value {
             Value::Term(term) => Self::Term(term),
-            Value::Float(float) => Self::Float(float),
-            Value::Floats => Self::List(Vec::new()),
+            Value::FloatSet => Self::List(Vec::new()),
         }
     }
 }
@@ -65,6 +63,7 @@ impl<'a> Builder<'a> {
         let program = Program {
             variables: Vec::new(),
             unbounded: Vec::new(),
+            floats: Default::default(),
             predicates: Vec::new(),
             arguments: Vec::new(),
             calls: Vec::new(),
@@ -157,7 +156,7 @@ impl<'a> Builder<'a> {
         offset: usize,
     ) -> Result<(), Fault> {
         let Value::Term(value) = self.resolve(name, offset)?.clone() else {
-            return Err(float_used(Some(name), offset));
+            return Err(float_set_used(offset));
         };
         self.program.outputs.push(Output { name: name.to_owned(), value, dimensions });
         Ok(())
@@ -223,11 +222,6 @@ pub(super) fn nested_array(offset: usize) -> Fault {
     Fault::new(offset, "an array cannot contain an array")
 }
 
-/// Refuses a float parameter by its name, or else a literal.
-pub(super) fn float_used(name: Option<&str>, offset: usize) -> Fault {
-    let subject = match name {
-        Some(name) => format!("{} is a float parameter", quote(name)),
-        None => "this is a float".to_owned(),
-    };
-    Fault::new(offset, format!("{subject}; Ferz solves integer and Boolean models"))
+pub(super) fn float_set_used(offset: usize) -> Fault {
+    Fault::new(offset, "this is a set of floats; Ferz solves integer and Boolean models")
 }

@@ -81,7 +81,7 @@ impl<'a> Reader<'a> {
             let at = reader.cursor;
             match key {
                 "type" => kind = Some(reader.kind()?),
-                "domain" => domain = Some((reader.ranges()?, at.offset())),
+                "domain" => domain = Some((reader.ranges()?, at)),
                 "introduced" | "defined" => is_introduced |= reader.boolean()?,
                 "rhs" => {
                     value = Some(at);
@@ -92,8 +92,15 @@ impl<'a> Reader<'a> {
             Ok(())
         })?;
         let mut kind = kind.ok_or_else(|| missing_key("type", start))?;
-        if let Some((domain, offset)) = domain {
-            kind = restricted(kind, domain, offset)?;
+        if let Some((domain, at)) = domain {
+            kind = if let Kind::Float(_) = kind {
+                let end = std::mem::replace(&mut self.cursor, at);
+                let bounds = self.float_range()?;
+                self.cursor = end;
+                Kind::Float(bounds)
+            } else {
+                restricted(kind, domain, at.offset())?
+            };
         }
         let shape = Shape::Scalar;
         Ok((Declaration { name, offset, shape, kind, is_var: true, is_introduced }, value))
@@ -104,7 +111,7 @@ impl<'a> Reader<'a> {
         match &*self.string()? {
             "int" => Ok(Kind::Int(None)),
             "bool" => Ok(Kind::Bool),
-            "float" => Ok(Kind::Float),
+            "float" => Ok(Kind::ANY_FLOAT),
             "set of int" => Ok(Kind::Set { has_universe: false }),
             other => {
                 let message = format!("expected the type `int` or `bool`, found {}", quote(other));
@@ -120,7 +127,7 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Fault> {
         let start = self.cursor.offset();
         let mut value = None;
-        self.fields(["a"], |reader, _| reader.array(true).map(|array| value = Some(array)))?;
+        self.fields(["a"], |reader, _| reader.array().map(|array| value = Some(array)))?;
         self.builder.bind(name, value.ok_or_else(|| missing_key("a", start))?, offset)
     }
 }
@@ -130,7 +137,6 @@ fn restricted(kind: Kind, domain: Option<Domain>, offset: usize) -> Result<Kind,
     match (kind, domain) {
         (Kind::Int(_), Some(domain)) => Kind::int_in(domain, offset),
         (Kind::Bool, Some(domain)) if domain == Domain::from(0..=1) => Ok(Kind::Bool),
-        (Kind::Float, _) => Ok(Kind::Float),
         (Kind::Set { .. }, _) => Ok(Kind::Set { has_universe: true }),
         _ => Err(Fault::new(offset, "this domain does not fit the variable's type")),
     }

@@ -6,35 +6,27 @@ use super::Reader;
 use super::structure::missing_key;
 use crate::program::Term;
 use crate::syntax::Fault;
-use crate::syntax::builder::{Value, float_used, nested_array};
-use crate::syntax::cursor::Cursor;
-use crate::syntax::number::integer_range;
+use crate::syntax::builder::{Value, float_set_used, nested_array};
+use crate::syntax::number::{Number, integer_range};
 
-impl<'a> Reader<'a> {
-    /// A literal or an array, without floats.
+impl Reader<'_> {
+    /// A literal or an array, but no set of floats.
     #[inline]
     pub(super) fn term(&mut self) -> Result<Term, Fault> {
-        let start = self.cursor;
-        let value = if self.cursor.peek() == b'[' { self.array(false)? } else { self.literal()? };
-        match value {
+        let offset = self.cursor.offset();
+        match if self.cursor.peek() == b'[' { self.array()? } else { self.literal()? } {
             Value::Term(term) => Ok(term),
-            _ => Err(self.float_at(start)),
+            Value::FloatSet => Err(float_set_used(offset)),
         }
     }
 
-    pub(super) fn array(&mut self, allows_floats: bool) -> Result<Value, Fault> {
-        let mut has_floats = false;
+    pub(super) fn array(&mut self) -> Result<Value, Fault> {
         self.elements(|reader| {
-            let start = reader.cursor;
-            match reader.literal()? {
-                Value::Term(term) => reader.builder.push_element(term, start.offset())?,
-                _ if allows_floats => has_floats = true,
-                _ => return Err(reader.float_at(start)),
-            }
-            Ok(())
+            let offset = reader.cursor.offset();
+            let Value::Term(term) = reader.literal()? else { return Err(float_set_used(offset)) };
+            reader.builder.push_element(term, offset)
         })?;
-        let array = self.builder.take_array();
-        Ok(if has_floats { Value::Floats } else { Value::Term(array) })
+        Ok(Value::Term(self.builder.take_array()))
     }
 
     #[inline]
@@ -72,21 +64,28 @@ impl<'a> Reader<'a> {
         let (mut last, mut others) = (None, Vec::new());
         let mut has_floats = false;
         self.elements(|reader| {
-            reader.cursor.expect("[")?;
-            let low = reader.cursor.number()?;
-            reader.cursor.expect(",")?;
-            match integer_range(low, reader.cursor.number()?) {
+            let [low, high] = reader.range()?;
+            match integer_range(low, high) {
                 Some(range) => others.extend(last.replace(range)),
                 None => has_floats = true,
             }
-            reader.cursor.expect("]")
+            Ok(())
         })?;
         Ok((!has_floats).then(|| others.into_iter().chain(last).collect()))
     }
 
-    #[cold]
-    fn float_at(&mut self, start: Cursor<'a>) -> Fault {
-        self.cursor = start;
-        float_used(self.string().ok().as_deref(), start.offset())
+    /// The ends of a list of ranges, if it has just one.
+    pub(super) fn float_range(&mut self) -> Result<Option<[f64; 2]>, Fault> {
+        let mut ranges = Vec::new();
+        self.elements(|reader| reader.range().map(|ends| ranges.push(ends.map(Number::as_float))))?;
+        Ok(ranges.pop().filter(|_| ranges.is_empty()))
+    }
+
+    fn range(&mut self) -> Result<[Number; 2], Fault> {
+        self.cursor.expect("[")?;
+        let low = self.cursor.number()?;
+        self.cursor.expect(",")?;
+        let high = self.cursor.number()?;
+        self.cursor.expect("]").map(|()| [low, high])
     }
 }

@@ -56,7 +56,7 @@ fn a_long_chain_of_aliases_resolves() {
 #[test]
 fn points_at_each_mistake() {
     for (members, words) in [
-        (r#""variables": {^"f": {"domain": [[0.5, 1]], "type": "float"}}"#, "`f` is a float var"),
+        (r#""variables": {^"f": {"domain": [[0.5, 1], [2, 3]], "type": "float"}}"#, "no range"),
         (r#""variables": {^"s": {"type": "set of int"}}"#, "`s` is a set variable"),
         (r#""variables": {"x": {"type": ^"integer"}}"#, "found `integer`"),
         (r#""variables": {"x": ^{}}"#, r#"needs the key "type""#),
@@ -67,8 +67,6 @@ fn points_at_each_mistake() {
         (r#""variables": {"x": {"type": "int", "domain": [^1, 3]}}"#, "expected `[`"),
         (r#""variables": {"x": {"type": "int", "domain": ^[[1, 2.5]]}}"#, "does not fit"),
         (r#""variables": {"x": {"type": "int", "domain": ^[[0, 2000000000000000000]]}}"#, "limit"),
-        (r#""arrays": {"f": {"a": [0.5]}}, "output": [^"f"]"#, "`f` is a float parameter"),
-        (r#""constraints": [{"id": "p", "args": [[^1.5]]}]"#, "integer and Boolean models"),
         (r#""constraints": [{"id": "p", "args": [[^[1]]]}]"#, "cannot contain an array"),
         (r#""constraints": [{"id": "p", "args": [^{"string": ""}]}]"#, "only in an annotation"),
         (r#""constraints": [{"id": "p", "args": [^99999999999999999999]}]"#, "too large"),

@@ -3,7 +3,7 @@
 use ferz_csp::{Consistency, Domain};
 
 use super::{TEXT_SAMPLE, array, assert_refused, atom, calls, meaning, read, set};
-use crate::program::Term::{Bool, Int, Var};
+use crate::program::Term::{Bool, Float, Int, Var};
 use crate::program::{Annotation, Goal, Output, Variable};
 
 #[test]
@@ -46,7 +46,7 @@ fn reads_every_part_of_a_model() {
     ];
     let search = [
         call("seq_search", vec![Annotation::List(steps)]),
-        call("restart_geometric", vec![Annotation::Float(1.5), term(Int(100))]),
+        call("restart_geometric", vec![term(Float(1.5)), term(Int(100))]),
     ];
     assert_eq!(program.search, search);
     assert_eq!(program.goal, Goal::Maximize(Var(0)));
@@ -127,18 +127,16 @@ fn parameters_and_quoted_names_resolve() {
     assert_eq!(program.variables[0].domain, Some((2..=4).into()));
     assert_eq!(program.outputs[0].name, "'a b'");
     assert_eq!(program.arguments, [set(2..=4), Int(3), Bool(true), set([1])]);
-    assert_eq!(program.search, [Annotation::Call("restart".into(), vec![Annotation::Float(2.0)])]);
+    assert_eq!(
+        program.search,
+        [Annotation::Call("restart".into(), vec![Annotation::Term(Int(2))])]
+    );
 }
 
 #[test]
-fn refuses_floats_and_set_variables_by_name() {
-    let float_variable = "`f` is a float variable; Ferz solves integer and Boolean models";
-    assert_refused("var float: ^f;", float_variable);
-    assert_refused("var -infinity..1.5: ^f = 1.0;", float_variable);
-    assert_refused("array [1..1] of var 0.0..1.0: ^f;", float_variable);
-    assert_refused("float: f = 1.5; constraint p([1, ^f]);", "`f` is a float parameter");
-    assert_refused("array [1..1] of float: f = [1]; constraint p(^f);", "`f` is a float parameter");
-    assert_refused("constraint p(^1e3);", "Ferz solves integer and Boolean models");
+fn refuses_sets_of_floats_and_set_variables() {
+    assert_refused("var {0.5, 1.5}: ^f;", "`f` is a float variable whose domain is no range");
+    assert_refused("constraint p(^1.0..1e3);", "Ferz solves integer and Boolean models");
     assert_refused("var set of 1..3: ^s;", "`s` is a set variable; flatten the model with Ferz's");
 }
 

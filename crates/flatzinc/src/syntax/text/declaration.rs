@@ -48,7 +48,7 @@ impl Reader<'_> {
 
     fn initialiser(&mut self) -> Result<Value, Fault> {
         if self.cursor.eat("[") {
-            return self.array(true);
+            return self.array();
         }
         let offset = self.cursor.offset();
         let value = self.scalar_or_name()?;
@@ -79,7 +79,7 @@ impl Reader<'_> {
                 )));
             }
         } else if !dimensions.is_empty() {
-            return Err(fault("has `output_array`, but is no array of integers, Booleans or sets"));
+            return Err(fault("has `output_array`, but is no array of numbers, Booleans or sets"));
         }
         self.builder.push_output(name, dimensions, offset)
     }
@@ -136,7 +136,7 @@ impl Reader<'_> {
         }
         self.cursor.expect_keyword("of")?;
         Ok(match self.scalar_kind("a type")? {
-            Kind::Float => Kind::Float,
+            Kind::Float(_) => Kind::Float(None),
             element => Kind::Set { has_universe: !matches!(element, Kind::Int(None)) },
         })
     }
@@ -148,14 +148,15 @@ impl Reader<'_> {
         } else if self.cursor.eat_keyword("int") {
             Ok(Kind::Int(None))
         } else if self.cursor.eat_keyword("float") {
-            Ok(Kind::Float)
+            Ok(Kind::ANY_FLOAT)
         } else if self.cursor.eat("{") {
-            self.listed_set()?.map_or(Ok(Kind::Float), |set| Kind::int_in(set, offset))
+            self.listed_set()?.map_or(Ok(Kind::Float(None)), |set| Kind::int_in(set, offset))
         } else if matches!(self.cursor.peek(), b'0'..=b'9' | b'-' | b'+') {
             let low = self.cursor.number()?;
             self.cursor.expect("..")?;
-            let range = integer_range(low, self.range_end()?);
-            range.map_or(Ok(Kind::Float), |range| Kind::int_in(range.into(), offset))
+            let high = self.range_end()?;
+            let floats = Kind::Float(Some([low.as_float(), high.as_float()]));
+            integer_range(low, high).map_or(Ok(floats), |range| Kind::int_in(range.into(), offset))
         } else {
             let start = self.cursor;
             let name = self.cursor.name(what)?;

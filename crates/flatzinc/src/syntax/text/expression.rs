@@ -4,38 +4,33 @@ use ferz_csp::Domain;
 
 use super::Reader;
 use crate::program::Term;
-use crate::syntax::builder::{Value, float_used, nested_array};
-use crate::syntax::cursor::Cursor;
+use crate::syntax::builder::{Value, float_set_used, nested_array};
 use crate::syntax::number::{Number, integer_range};
 use crate::syntax::{Fault, quote};
 
 impl Reader<'_> {
-    /// An expression without floats.
+    /// Any expression but a set of floats.
     #[inline]
     pub(super) fn term(&mut self) -> Result<Term, Fault> {
-        let start = self.cursor;
-        let value = if self.cursor.eat("[") { self.array(false)? } else { self.scalar_or_name()? };
-        match value {
+        let offset = self.cursor.offset();
+        match if self.cursor.eat("[") { self.array()? } else { self.scalar_or_name()? } {
             Value::Term(term) => Ok(term),
-            _ => Err(float_at(start)),
+            Value::FloatSet => Err(float_set_used(offset)),
         }
     }
 
     /// The rest of an array after its `[`.
-    pub(super) fn array(&mut self, allows_floats: bool) -> Result<Value, Fault> {
-        let mut has_floats = false;
+    pub(super) fn array(&mut self) -> Result<Value, Fault> {
         let mut continues = !self.cursor.eat("]");
         while continues {
-            let start = self.cursor;
-            match self.scalar_or_name()? {
-                Value::Term(term) => self.builder.push_element(term, start.offset())?,
-                _ if allows_floats => has_floats = true,
-                _ => return Err(float_at(start)),
-            }
+            let offset = self.cursor.offset();
+            let Value::Term(term) = self.scalar_or_name()? else {
+                return Err(float_set_used(offset));
+            };
+            self.builder.push_element(term, offset)?;
             continues = self.cursor.list_continues("]")?;
         }
-        let array = self.builder.take_array();
-        Ok(if has_floats { Value::Floats } else { Value::Term(array) })
+        Ok(Value::Term(self.builder.take_array()))
     }
 
     /// Any expression but an array literal.
@@ -52,7 +47,7 @@ impl Reader<'_> {
             _ => match self.cursor.name("a value")? {
                 "true" => Ok(Value::Term(Term::Bool(true))),
                 "false" => Ok(Value::Term(Term::Bool(false))),
-                "infinity" => Ok(Value::Float(f64::INFINITY)),
+                "infinity" => Ok(Value::Term(Term::Float(f64::INFINITY))),
                 name if self.cursor.peek() == b'[' => self.element_of(name, offset),
                 name => self.builder.resolve(name, offset).cloned(),
             },
@@ -95,7 +90,6 @@ impl Reader<'_> {
     fn element_of(&mut self, name: &str, offset: usize) -> Result<Value, Fault> {
         let terms = match self.builder.resolve(name, offset)? {
             Value::Term(Term::Array(terms)) => terms,
-            Value::Floats => return Err(float_used(Some(name), offset)),
             _ => return Err(Fault::new(offset, format!("{} is not an array", quote(name)))),
         };
         self.cursor.expect("[")?;
@@ -108,10 +102,4 @@ impl Reader<'_> {
             Fault::new(index_offset, format!("{name} has the indices 1..{length}, but not {index}"))
         })
     }
-}
-
-#[cold]
-fn float_at(mut start: Cursor) -> Fault {
-    let offset = start.offset();
-    float_used(start.name("").ok().filter(|&name| name != "infinity"), offset)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Row;
 use super::forest::{Edge, Forest};
-use crate::engine::propagate::{Lists, Priority, Progress, Propagator, Subscriber};
+use crate::engine::propagate::{Inequalities, Lists, Priority, Progress, Propagator, Subscriber};
 use crate::engine::store::{Atom, Outcome, Side, State, Var, Why};
 use crate::parameters::reasoning::GRAPH_PASSES;
 use crate::propagators::linear::term::{self, Term};
@@ -168,6 +168,12 @@ impl Propagator for Graph {
         let link = Link(hint as u32);
         let row = &self.fixed.rows[link.row() as usize];
         term::explain(row.terms(), row.bound, row.guard, (link.place(), atom), why);
+    }
+
+    fn linearise(&self, rows: &mut Inequalities) {
+        for row in &self.fixed.rows {
+            term::linearise(row.terms(), row.bound, row.guard, rows);
+        }
     }
 
     fn culprits(&self) -> Option<[Var; 4]> {
