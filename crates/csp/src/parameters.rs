@@ -24,6 +24,17 @@ pub(crate) mod scheduler {
     pub(crate) const FIRST_SCORE: f64 = 0.42;
     /// The score for finding a better solution.
     pub(crate) const SOLUTION_SCORE: f64 = 0.7;
+    /// What is added to that for a subsolver that alone has lately lowered the objective.
+    pub(crate) const LEAD_SCORE: f64 = 0.5;
+    /// The weight of the last time slice in a subsolver's speed at lowering the objective.
+    pub(crate) const SPEED_UPDATE: f64 = 0.3;
+    /// What any time slice leaves of all those speeds.
+    pub(crate) const SPEED_DECAY: f64 = 0.97;
+    /// The methods that the threads after the first favour, in turn.
+    pub(crate) const FAVOURITES: [&str; 7] =
+        ["walking_lns", "full_lp", "local_search", "core_guided", "free_lp", "lns", "bisection"];
+    /// The least score of a thread's favourite.
+    pub(crate) const FAVOURITE_SCORE: f64 = 0.75;
     /// What a time slice without progress leaves of a score.
     pub(crate) const SCORE_DECAY: f64 = 0.9;
 }
@@ -86,6 +97,8 @@ pub(crate) mod creep {
     pub(crate) const LEAST_STEPS_LEFT: i64 = 8;
     /// The most rising sides that are eliminated, which takes quadratic time.
     pub(crate) const MAX_SIDES: usize = 1024;
+    /// A longer sum takes no part in lifting sides together.
+    pub(crate) const MAX_FOLLOWED_TERMS: usize = 8;
     /// A wider variable counts as unbounded, and is first searched in boxes around zero.
     pub(crate) const UNBOUNDED_WIDTH: i64 = 1 << 28;
     /// The radius of the first box.
@@ -157,6 +170,8 @@ pub(crate) mod subsolvers {
     pub(crate) const BISECTION_SCORE: f64 = 0.8;
     /// The conflicts for which one neighbourhood is searched.
     pub(crate) const NEIGHBOURHOOD_CONFLICTS: u64 = 50;
+    /// The most variables that those conflicts are expected to reach.
+    pub(crate) const ORDERED_REACH: usize = 128;
     /// Neighbourhoods vary the first lists of the branching, until they have so many variables.
     pub(crate) const LEAST_VARIED: usize = 10;
     /// The unit of the Luby restarts of core-guided search.
@@ -171,6 +186,52 @@ pub(crate) mod subsolvers {
     pub(crate) const MOVE_SAMPLE: usize = 32;
     /// The terms that Feasibility Jump reads in a unit of work.
     pub(crate) const TERMS_PER_UNIT: u64 = 2;
+}
+
+/// Local search for any model.
+pub(crate) mod local_search {
+    /// The most moves that are compared for one step.
+    pub(crate) const MOVE_SAMPLE: usize = 24;
+    /// After so many, the first that gains is taken.
+    pub(crate) const LEAST_SAMPLE: usize = 3;
+    /// The most moves that follow a move, each to mend what the last has broken.
+    pub(crate) const MAX_REPAIRS: usize = 2;
+    /// A longer chain of sums is a running total, which is worth cancelling in a check.
+    pub(crate) const SHORT_CHAIN: u32 = 3;
+    /// The most definitions that are put into one check for that.
+    pub(crate) const MAX_SUBSTITUTIONS: usize = 32;
+    /// Local search leaves alone a model with wider variables, whose sums could overflow.
+    pub(crate) const MAX_WIDTH: i64 = 1 << 36;
+    /// Its least score, since it may succeed after long without a sign.
+    pub(crate) const LEAST_SCORE: f64 = 0.3;
+    /// The weights fade after so many raises for each node.
+    pub(crate) const WEIGHT_LIFETIME: u64 = 8;
+    /// What fading leaves of a weight.
+    pub(crate) const WEIGHT_DECAY: f64 = 0.5;
+    /// An `all_different` counts the holders of each value if it has at most so many values for each item.
+    pub(crate) const MAX_COUNTED_SPREAD: i64 = 64;
+}
+
+/// Large neighbourhood search that also moves to equal and worse solutions.
+pub(crate) mod walking {
+    /// The conflicts for which one neighbourhood is searched.
+    pub(crate) const CONFLICTS: u64 = 100;
+    /// Each solution counts as so many of those, which ends a slow descent.
+    pub(crate) const SOLUTION_COST: u64 = 8;
+    /// The length of the first history of late acceptance.
+    pub(crate) const FIRST_HISTORY: usize = 8;
+    /// The walk is stuck after so many idle moves for each entry of its history.
+    pub(crate) const PATIENCE: usize = 6;
+    /// After so many idle moves, it also moves to solutions that are no better.
+    pub(crate) const STRICT_MOVES: usize = 2;
+    /// Its least scores before and after `PROOF_WORK`.
+    pub(crate) const LEAST_SCORES: [f64; 2] = [0.4, 0.55];
+    /// A search that takes more work is unlikely to end in a proof soon.
+    pub(crate) const PROOF_WORK: u64 = 1 << 27;
+    /// What each move leaves of a neighbourhood's record of gains and work.
+    pub(crate) const RECORD_DECAY: f64 = 0.98;
+    /// One in so many moves draws its neighbourhood without regard to the records.
+    pub(crate) const EXPLORING_ODDS: u64 = 3;
 }
 
 /// What the heuristics for schedules, routes and bins have in common.
@@ -365,8 +426,18 @@ pub(crate) mod scheduling {
 pub(crate) mod lp {
     /// A model with more terms has no relaxation, since solving it would take too long.
     pub(crate) const MAX_TERMS: usize = 1 << 18;
+    /// The score of a relaxation until it has been solved at the root, since only that shows its worth.
+    pub(crate) const UNSOLVED_SCORE: f64 = 0.6;
+    /// It keeps that score for at most this work.
+    pub(crate) const UNSOLVED_WORK: u64 = 1 << 26;
+    /// The most that a relaxation scores in a search without an objective, where it gives no bound.
+    pub(crate) const SATISFYING_SCORE: f64 = 0.55;
     /// The most values of a variable that get a column each.
     pub(crate) const MAX_ENCODED_VALUES: u64 = 128;
+    /// The most terms that the fuller relaxation adds for conditions and global constraints.
+    pub(crate) const MAX_CONDITION_TERMS: usize = 1 << 17;
+    /// A bound of a variable with more values gets a column of its own, not one for each value.
+    pub(crate) const MAX_SUMMED_VALUES: u64 = 16;
     /// The most columns for the values of variables that only Booleans speak of.
     pub(crate) const MAX_NAMED_COLUMNS: u64 = 1 << 17;
     /// The most arcs of a circuit that get a column each. A tour with more waits until enough are gone.
@@ -375,16 +446,12 @@ pub(crate) mod lp {
     pub(crate) const MAX_NODES: usize = 400;
     /// The relaxation of a tour is made anew when no more than one in so many of its arcs is left.
     pub(crate) const ARC_DILUTION: u64 = 2;
-    /// The most rows that take part in the simplex method at once.
-    pub(crate) const MAX_ACTIVE_ROWS: usize = 1000;
-    /// The most violated rows that join at once.
+    /// The most violated rows that join at once, besides half as many as take part.
     pub(crate) const ROW_BATCH: usize = 40;
     /// The multiplications in a unit of work.
     pub(crate) const MULTIPLICATIONS_PER_UNIT: u64 = 8;
     /// The most multiplications of one solve.
     pub(crate) const SOLVE_ALLOWANCE: u64 = 1 << 23;
-    /// After so many pivots, rounding errors are shed by starting afresh.
-    pub(crate) const BASIS_LIFETIME: u64 = 20_000;
     /// Random costs, this small beside the objective's, keep the simplex method from stalling.
     pub(crate) const COST_NOISE: f64 = 1e-6;
     /// The most cuts in all.

@@ -4,20 +4,24 @@ use std::ops::Neg;
 
 use crate::engine::store::{Atom, Side, State, Var, Why};
 
-/// A variable, the 0/1 indicator of one of its values, or the negation of either.
+/// A variable, the 0/1 indicator of an atom, or the negation of either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Column {
     side: Side,
-    value: Option<i64>,
+    atom: Option<Atom>,
 }
 
 impl Column {
     pub(super) fn of(var: Var) -> Self {
-        Self { side: var.side(), value: None }
+        Self { side: var.side(), atom: None }
     }
 
     pub(super) fn of_value(var: Var, value: i64) -> Self {
-        Self { side: var.side(), value: Some(value) }
+        Self::of_atom(var.is(value))
+    }
+
+    pub(super) fn of_atom(atom: Atom) -> Self {
+        Self { side: atom.var().side(), atom: Some(atom) }
     }
 
     pub(super) fn var(self) -> Var {
@@ -27,7 +31,7 @@ impl Column {
     #[inline]
     pub(super) fn lower(self, state: &State) -> i64 {
         let top = i64::from(!self.side.is_negated());
-        match self.value {
+        match self.atom {
             None => state.lower(self.side),
             Some(_) => top - i64::from(!state.holds(self.at_least(top))),
         }
@@ -45,7 +49,7 @@ impl Column {
     /// The lower bound before anything was logged.
     pub(super) fn given_lower(self, why: &Why) -> i64 {
         let top = i64::from(!self.side.is_negated());
-        match self.value {
+        match self.atom {
             None => why.given_lower(self.side),
             Some(_) => top - i64::from(!why.is_given(self.at_least(top))),
         }
@@ -55,10 +59,10 @@ impl Column {
     /// above its initial upper bound.
     #[inline]
     pub(super) fn at_least(self, bound: i64) -> Atom {
-        match self.value {
+        match self.atom {
             None => self.side.at_least(bound),
-            Some(value) if self.side.is_negated() => self.var().is_not(value),
-            Some(value) => self.var().is(value),
+            Some(atom) if self.side.is_negated() => !atom,
+            Some(atom) => atom,
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The relaxation as a tree search calls it at each node.
 
-use super::linearise::linearise_with;
-use super::{Ending, Relaxation};
+use super::conditions::conditions;
+use super::linearise::{linearise, linearise_with};
+use super::{Ending, Relaxation, Rows, System};
 use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, View};
 use crate::load::Compiled;
-use crate::parameters::lp::{CONFLICT_DECAY, DIVES, FEW_CONFLICTS, PROGRAM_SCORE, ROUNDINGS};
+use crate::parameters::lp::{
+    CONFLICT_DECAY, DIVES, FEW_CONFLICTS, MULTIPLICATIONS_PER_UNIT, PROGRAM_SCORE, ROUNDINGS,
+    UNSOLVED_SCORE, UNSOLVED_WORK,
+};
 use crate::structure::tour::Tour;
 
 pub(crate) struct Hook {
@@ -19,6 +23,8 @@ pub(crate) struct Hook {
     conflicts: f64,
     /// The recent conflicts that the relaxation has found.
     own_conflicts: f64,
+    /// Whether a solve at the root has come to its end.
+    has_root_solution: bool,
 }
 
 impl Hook {
@@ -31,13 +37,33 @@ impl Hook {
         tour: Option<&Tour>,
     ) -> Option<Self> {
         let rows = linearise_with(model, &engine.state, tour);
+        Self::on(System::new(&rows, &engine.state), &rows, engine, objective)
+    }
+
+    /// Like [`Self::new`] with rows for conditions and global constraints too, if there are any.
+    pub(crate) fn with_conditions(
+        model: &Compiled,
+        engine: &mut Engine,
+        objective: View,
+    ) -> Option<Self> {
+        let rows = Some(linearise(model, &engine.state))
+            .filter(|rows| !rows.is_integer_program && !rows.is_overgrown())?;
+        let mut system = System::new(&rows, &engine.state);
+        let plain = system.terms.total();
+        system.add_conditions(&conditions(model, &engine.state), &engine.state, objective.var());
+        engine.budget.spend_much(16 * system.terms.total() as u64);
+        (system.terms.total() > plain).then(|| Self::on(system, &rows, engine, Some(objective)))?
+    }
+
+    fn on(system: System, rows: &Rows, engine: &Engine, objective: Option<View>) -> Option<Self> {
         Some(Self {
-            relaxation: Relaxation::new(engine, &rows, objective)?,
+            relaxation: Relaxation::new(engine, rows, objective, system)?,
             pause_at: u64::MAX,
             is_integer_program: rows.is_integer_program,
             plan: Vec::new(),
             conflicts: 0.0,
             own_conflicts: 0.0,
+            has_root_solution: false,
         })
     }
 
@@ -54,6 +80,7 @@ impl Hook {
                 self.own_conflicts += f64::from(halt == Halt::Conflict);
                 return Err(halt);
             }
+            self.has_root_solution |= !engine.state.is_logging() && self.relaxation.is_solved();
             let goes_on = engine.budget.spent() < self.pause_at
                 && (self.relaxation.ending == Ending::Unfinished
                     || self.relaxation.tighten(engine, &mut roundings));
@@ -100,7 +127,11 @@ impl Hook {
 
     /// The share of the recent conflicts that the relaxation has found.
     pub(crate) fn worth(&self) -> f64 {
-        if self.conflicts >= FEW_CONFLICTS {
+        if !self.has_root_solution
+            && self.relaxation.simplex.work / MULTIPLICATIONS_PER_UNIT < UNSOLVED_WORK
+        {
+            UNSOLVED_SCORE
+        } else if self.conflicts >= FEW_CONFLICTS {
             self.own_conflicts / self.conflicts
         } else if self.is_integer_program {
             PROGRAM_SCORE

@@ -4,9 +4,11 @@
 //! cost a hundred times the rest of a node, so only one subsolver uses it, through a [`Hook`].
 
 mod column;
+mod conditions;
 mod cuts;
 mod flow;
 mod hook;
+mod indicators;
 mod linearise;
 mod proof;
 mod rows;
@@ -50,8 +52,7 @@ pub(crate) struct Relaxation {
 impl Relaxation {
     /// Returns `None` if the rows say nothing about the objective, or are too few to say more
     /// together than alone.
-    fn new(engine: &Engine, rows: &Rows, objective: Option<View>) -> Option<Self> {
-        let system = System::new(rows, &engine.state);
+    fn new(engine: &Engine, rows: &Rows, objective: Option<View>, system: System) -> Option<Self> {
         let mut random = Random::new(0);
         let noise = |column: &Column| {
             let size = column.width(&engine.state) as f64 + 1.0;

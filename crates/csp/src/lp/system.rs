@@ -1,6 +1,7 @@
 //! The rows and columns of the relaxation.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use super::Rows;
 use super::column::Column;
@@ -20,6 +21,8 @@ pub(super) struct System {
     numbers: HashMap<Column, u32>,
     /// The variables whose values have columns.
     pub encoded: BTreeMap<Var, Names>,
+    /// A hash of each row, by which a repeated one is left out.
+    hashes: HashSet<u64>,
     pub terms: Lists<(u32, i64)>,
     pub bounds: Vec<[i64; 2]>,
     /// What each row is multiplied by, to give its greatest weight the size 1.
@@ -82,12 +85,14 @@ impl System {
     /// must be at the root.
     pub(super) fn push(&mut self, state: &State, mut sum: Sum, is_equation: bool) {
         sum.weights.retain(|_, weight| *weight != 0);
+        if sum.weights.values().any(|weight| weight.abs() >= MAX_WEIGHT) {
+            return;
+        }
         let ends = sum.weights.iter().map(|(&number, weight)| {
             self.columns[number as usize].bounds(state).map(|bound| weight * i128::from(bound))
         });
         let size: i128 = ends.clone().map(|[a, b]| a.abs().max(b.abs())).sum();
-        let has_weights = sum.weights.values().all(|weight| weight.abs() < MAX_WEIGHT);
-        if sum.weights.len() > 1 && has_weights && size.max(sum.constant.abs()) <= MAX_SUM {
+        if sum.weights.len() > 1 && size.max(sum.constant.abs()) <= MAX_SUM {
             let least = if is_equation { i128::MAX } else { ends.map(|[a, b]| a.min(b)).sum() };
             let terms = sum.weights.into_iter().map(|(number, weight)| (number, weight as i64));
             self.push_row(terms.collect(), [least.min(-sum.constant) as i64, -sum.constant as i64]);
@@ -105,6 +110,12 @@ impl System {
     }
 
     fn push_row(&mut self, terms: Vec<(u32, i64)>, bounds: [i64; 2]) {
+        if !self
+            .hashes
+            .insert(BuildHasherDefault::<DefaultHasher>::new().hash_one((&terms, bounds)))
+        {
+            return;
+        }
         self.scales.push(1.0 / terms.iter().map(|term| term.1.abs()).max().unwrap_or(1) as f64);
         self.terms.push(terms);
         self.bounds.push(bounds);

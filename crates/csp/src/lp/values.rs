@@ -89,7 +89,13 @@ impl System {
     }
 
     /// Adds the row that says `result` is a `function` of the value of `var`.
-    fn equate(&mut self, state: &State, var: Var, function: impl Fn(i64) -> i64, result: View) {
+    pub(super) fn equate(
+        &mut self,
+        state: &State,
+        var: Var,
+        function: impl Fn(i64) -> i64,
+        result: View,
+    ) {
         let mut sum = Sum::constant((-state.value(result).unwrap_or(result.offset)).into());
         if !state.is_fixed(result) {
             sum.weights.insert(

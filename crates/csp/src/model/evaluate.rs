@@ -112,7 +112,7 @@ impl Derived<Option<i64>> {
 }
 
 impl Global<i64> {
-    pub(super) fn holds(self) -> bool {
+    pub(crate) fn holds(self) -> bool {
         match self {
             Self::AllDifferent { mut items, exempt } => {
                 items.sort_unstable();

@@ -35,7 +35,10 @@ impl Root {
             }
         }
         // Creeping bounds are noticed at the checks, and every shard must cut them off alike.
-        self.engine.iter_mut().for_each(|engine| engine.budget.realign());
+        if let Some(engine) = &mut self.engine {
+            engine.budget.realign();
+            engine.state.damped.clear();
+        }
         Ok(self.engine.as_mut())
     }
 }

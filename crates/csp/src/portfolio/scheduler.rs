@@ -3,16 +3,17 @@
 //! The rule is weighted fair queueing on the work clock. The main search has the share 1. Every
 //! other subsolver has the share `GREATEST_SHARE * score³`, and at least `LEAST_SHARE`. After each
 //! of its time slices, its score decays, and then rises to the progress that it reports, or to
-//! `SOLUTION_SCORE` if it has found a solution. The subsolver whose work is least for its share runs
-//! next. No clock is read, so a run on one thread repeats exactly.
+//! a reward if it has found a solution. The subsolver whose work is least for its share runs next. No
+//! clock is read, so a run on one thread repeats exactly. Each further thread favours another method.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::engine::propagate::Engine;
 use crate::model::Error;
 use crate::parameters::scheduler::{
-    FIRST_SCORE, GREATEST_SHARE, LEAST_SHARE, LEAST_SLICE, OPENING_FAILURES, OPENING_WORK,
-    SCORE_DECAY, SLICE_DIVISOR, SOLUTION_SCORE,
+    FAVOURITE_SCORE, FAVOURITES, FIRST_SCORE, GREATEST_SHARE, LEAD_SCORE, LEAST_SHARE, LEAST_SLICE,
+    OPENING_FAILURES, OPENING_WORK, SCORE_DECAY, SLICE_DIVISOR, SOLUTION_SCORE, SPEED_DECAY,
+    SPEED_UPDATE,
 };
 use crate::search::{Learning, ROOT_LEVEL};
 use crate::subsolvers::{METHODS, Step, Subsolver, Turn};
@@ -30,11 +31,13 @@ struct Entry {
     score: Option<f64>,
     /// The sum of the work of its slices, each divided by its share.
     virtual_time: f64,
+    /// By how much it has lately improved the objective for each unit of work.
+    speed: f64,
 }
 
 impl Entry {
     fn new(method: usize, score: Option<f64>) -> Self {
-        Self { method, subsolver: None, score, virtual_time: 0.0 }
+        Self { method, subsolver: None, score, virtual_time: 0.0, speed: 0.0 }
     }
 
     fn charge(&mut self, work: u64) {
@@ -50,6 +53,8 @@ struct Slice {
     began_at: u64,
     ends_at: u64,
     has_found: bool,
+    /// The best objective at its start.
+    cost: Option<i64>,
 }
 
 pub(super) struct Scheduler {
@@ -94,7 +99,7 @@ impl Scheduler {
                 self.end_opening(turn);
             }
             turn.pause.failures = if self.is_opening { opening } else { u64::MAX };
-            let mut slice = self.slice.take().unwrap_or_else(|| self.next_slice(turn.engine));
+            let mut slice = self.slice.take().unwrap_or_else(|| self.next_slice(turn));
             let step = self.run(&slice, turn)?;
             slice.has_found |= step == Step::Found;
             let is_out_of_nodes = turn.workspace.statistics.nodes >= turn.pause.nodes;
@@ -148,12 +153,18 @@ impl Scheduler {
         (self.slice, self.is_opening) = (None, false);
     }
 
-    fn next_slice(&self, engine: &Engine) -> Slice {
+    fn next_slice(&self, Turn { engine, shared, .. }: &Turn) -> Slice {
         let times = self.entries.iter().map(|entry| entry.virtual_time).enumerate();
         let (place, _) =
             times.min_by(|a, b| a.1.total_cmp(&b.1)).expect("a complete search never leaves");
         let began_at = engine.budget.spent();
-        Slice { place, began_at, ends_at: began_at + slice_length(engine), has_found: false }
+        Slice {
+            place,
+            began_at,
+            ends_at: began_at + slice_length(engine),
+            has_found: false,
+            cost: shared.cost(),
+        }
     }
 
     fn run(&mut self, slice: &Slice, turn: &mut Turn) -> Result<Step, Error> {
@@ -175,17 +186,30 @@ impl Scheduler {
     }
 
     fn end_slice(&mut self, slice: &Slice, turn: &Turn) {
-        let (entry, work) = (
-            &mut self.entries[slice.place],
-            turn.engine.budget.spent().max(slice.ends_at) - slice.began_at,
-        );
+        let work = turn.engine.budget.spent().max(slice.ends_at) - slice.began_at;
+        let lead = self.note_speed(slice, work, turn.shared.cost());
+        let entry = &mut self.entries[slice.place];
         if let (Some(score), Some(subsolver)) = (&mut entry.score, &mut entry.subsolver) {
-            let reward =
-                subsolver.progress(turn).max(if slice.has_found { SOLUTION_SCORE } else { 0.0 });
+            let for_solution =
+                if slice.has_found { SOLUTION_SCORE + LEAD_SCORE * lead } else { 0.0 };
+            let is_favourite = favourite(turn.problem.thread) == Some(METHODS[entry.method].name);
+            let least = if is_favourite { FAVOURITE_SCORE } else { 0.0 };
+            let reward = subsolver.progress(turn).max(for_solution).max(least);
             let slices = work / (slice.ends_at - slice.began_at);
-            *score = (0..slices).fold(*score, |score, _| score * SCORE_DECAY).max(reward.min(1.0));
+            *score = (0..slices).fold(*score, |score, _| score * SCORE_DECAY).max(reward);
         }
         entry.charge(work);
+    }
+
+    /// Notes how far a slice has lowered the objective, and returns its subsolver's share of the speeds of all.
+    fn note_speed(&mut self, slice: &Slice, work: u64, cost: Option<i64>) -> f64 {
+        let gain =
+            slice.cost.zip(cost).filter(|_| slice.has_found).map_or(0, |(old, new)| old - new);
+        let own = &mut self.entries[slice.place].speed;
+        *own += (gain as f64 / work as f64 - *own) * SPEED_UPDATE;
+        let (own, total) = (*own, self.entries.iter().map(|entry| entry.speed).sum::<f64>());
+        self.entries.iter_mut().for_each(|entry| entry.speed *= SPEED_DECAY);
+        if total > 0.0 { own / total } else { 0.0 }
     }
 
     /// The main search retires if it cannot learn. Nor can the others then, so plain search is left.
@@ -200,4 +224,14 @@ impl Scheduler {
 
 fn slice_length(engine: &Engine) -> u64 {
     (LEAST_SLICE + engine.size() as u64).max(engine.budget.spent() / SLICE_DIVISOR)
+}
+
+/// The method that a thread favours. The first thread has none, and so searches as it would alone.
+fn favourite(thread: usize) -> Option<&'static str> {
+    thread.checked_sub(1).map(|place| FAVOURITES[place % FAVOURITES.len()])
+}
+
+#[test]
+fn each_favourite_is_a_method() {
+    assert!(FAVOURITES.iter().all(|&name| METHODS.iter().any(|method| method.name == name)));
 }

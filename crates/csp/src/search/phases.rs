@@ -59,8 +59,8 @@ impl Phases {
         fixing.for_each(|atom| self.values[atom.var().index()] = atom.value);
     }
 
-    pub(crate) fn value(&self, var: Var) -> i64 {
-        self.values[var.index()]
+    pub(crate) fn values(&self) -> &[i64] {
+        &self.values
     }
 
     /// `atom` or its negation, whichever agrees with the saved phase. If the saved value is gone,

@@ -8,8 +8,8 @@ use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, View};
 use crate::lp::{Hook, arc_count};
 use crate::model::Error;
-use crate::parameters::lp::{ARC_DILUTION, MAX_ARCS, MAX_NODES};
-use crate::parameters::scheduler::FIRST_SCORE;
+use crate::parameters::lp::{ARC_DILUTION, MAX_ARCS, MAX_NODES, SATISFYING_SCORE};
+use crate::parameters::scheduler::{FIRST_SCORE, SCORE_DECAY};
 use crate::parameters::subsolvers::{HINT_FADING, PROBE_DIVISORS, PROBE_FADING, ROUND};
 use crate::search::{
     Analysis, ConflictDriven, Cursor, Phases, ROOT_LEVEL, Report, Strategy, TreeSearch, Workspace,
@@ -30,6 +30,8 @@ struct Decisions {
     objective: Option<View>,
     /// The round in which the latest solution was found, if any was.
     improved_in: Option<u64>,
+    /// How far the relaxation has lately raised the objective's bound at the root.
+    raised: f64,
 }
 
 pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
@@ -49,6 +51,13 @@ pub(super) fn start_with_lp(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
         return Some(Box::new(OnTour { tour, most_arcs: MAX_ARCS, search: None }));
     }
     let lp = Hook::new(model, turn.engine, objective, None)?;
+    Some(Box::new(Free::new(turn, Some(lp))))
+}
+
+pub(super) fn start_with_full_lp(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
+    let objective =
+        turn.problem.objective().filter(|_| !turn.engine.state.has_default_reasons())?;
+    let lp = Hook::with_conditions(&turn.problem.model, turn.engine, objective)?;
     Some(Box::new(Free::new(turn, Some(lp))))
 }
 
@@ -86,6 +95,7 @@ impl Free {
             lp,
             objective: turn.problem.objective(),
             improved_in: None,
+            raised: 0.0,
         };
         let tree = TreeSearch::new(true, turn.problem.conflict_restarts().allowance(0));
         Self { tree, decisions, cost: None }
@@ -119,8 +129,19 @@ impl Subsolver for Free {
         }
     }
 
-    fn progress(&mut self, _: &Turn) -> f64 {
-        self.decisions.lp.as_ref().map_or(0.0, Hook::worth)
+    /// A relaxation earns its time by the conflicts that it finds, or by the share of the gap that it closes.
+    fn progress(&mut self, turn: &Turn) -> f64 {
+        let Some(lp) = &self.decisions.lp else { return 0.0 };
+        if self.decisions.objective.is_none() {
+            return lp.worth().min(SATISFYING_SCORE);
+        }
+        let Some(cost) = turn.shared.cost() else { return lp.worth() };
+        let (raised, gap) =
+            (self.decisions.raised, cost.saturating_sub(turn.shared.bound()).max(1) as f64);
+        let closed = raised / (raised + gap);
+        // That share fades like a score.
+        self.decisions.raised = gap * SCORE_DECAY * closed / (1.0 - SCORE_DECAY * closed);
+        lp.worth().max(closed)
     }
 }
 
@@ -191,7 +212,13 @@ impl Strategy for Decisions {
     }
 
     fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
-        self.lp.as_mut().map_or(Ok(()), |lp| lp.prune(engine))
+        let Some(lp) = &mut self.lp else { return Ok(()) };
+        let objective = self.objective.filter(|_| engine.state.level() == ROOT_LEVEL);
+        let bound = |engine: &Engine| objective.map_or(0, |objective| engine.state.min(objective));
+        let before = bound(engine);
+        lp.prune(engine)?;
+        self.raised += (bound(engine) - before) as f64;
+        Ok(())
     }
 
     fn note_conflict(&mut self, analysis: &Analysis, phases: &mut Phases) {

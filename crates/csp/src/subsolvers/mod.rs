@@ -12,6 +12,7 @@ mod fixed;
 mod free;
 mod list_scheduling;
 mod lns;
+mod local_search;
 mod log;
 mod plan;
 mod probing;
@@ -96,10 +97,13 @@ pub(crate) const METHODS: &[Method] = &[
     Method::new("fixed", fixed::start),
     Method::new("free", free::start),
     Method::new("free_lp", free::start_with_lp),
-    Method::new("lns", lns::start),
+    Method::new("lns", lns::ordered::start),
     Method::new("core_guided", core_guided::start),
     Method::new("feasibility_jump", feasibility_jump::start),
     Method::new("bisection", bisection::start),
+    Method::new("full_lp", free::start_with_full_lp),
+    Method::new("walking_lns", lns::walking::start),
+    Method::new("local_search", local_search::start),
     Method::opener("boxes", boxes::start, |model| model.bindings.has_unbounded()),
     Method::new("probing", probing::start),
     Method::opener("tabu_search", tabu_search::start, has_resources),

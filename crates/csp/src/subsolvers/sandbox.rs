@@ -32,6 +32,12 @@ impl Sandbox {
         Self { engine, workspace }
     }
 
+    /// A copy under the search's assumptions, unless they fail.
+    pub(super) fn at_root(turn: &Turn) -> Option<Self> {
+        let mut sandbox = Self::new(turn);
+        (sandbox.reset(turn, []) && sandbox.engine.propagate().is_ok()).then_some(sandbox)
+    }
+
     /// Forgets all that it has learned, and makes a new root of the search's assumptions and `atoms`.
     /// It returns whether those agree with the domains.
     pub(super) fn reset(&mut self, turn: &Turn, atoms: impl IntoIterator<Item = Atom>) -> bool {

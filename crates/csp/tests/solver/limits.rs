@@ -12,10 +12,10 @@ const MOMENT: Duration = Duration::from_millis(30);
 fn a_slow_cycle_stops_in_time_at_the_root_and_below() -> Checked {
     for is_guarded in [false, true] {
         let mut model = Model::new();
-        let ([x, y], guard) = (model.int_array(0..1 << 59), model.bool_var());
-        // The cycle has too many terms to be one of differences.
-        let [gap, pause] = model.int_array(1..=2);
-        model.post(guard.implies((x + gap + pause).le(y) & y.lt(x)) & (guard | is_guarded));
+        let ([x, y], guard) = (model.int_array(0..1 << 29), model.bool_var());
+        // Two squares never differ by 2 (mod 4), but bounds learn that only a value at a time.
+        let [gap] = model.int_array(0..1 << 20);
+        model.post(guard.implies((x.pow(2) - y.pow(2)).eq(4 * gap + 2)) & (guard | is_guarded));
         let mut solver = model.solver()?;
         solver.branch(Branching::input_order([!guard])).time_limit(MOMENT);
         for threads in [1, 1, 2] {

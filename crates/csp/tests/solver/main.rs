@@ -23,6 +23,7 @@ mod soft;
 mod subsolvers;
 mod tours;
 mod warm_starts;
+mod wide;
 
 use ferz_csp::{Domain, Error, IntVar, Limit, Model, Solver, Stopped, all_different};
 

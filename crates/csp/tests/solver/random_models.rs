@@ -261,7 +261,7 @@ fn check(seed: u64) -> Result<usize, ferz_csp::Error> {
         fits(&mut solver, pass)?;
     }
     // Few of these models suit the later subsolvers, so those take turns.
-    let is_tried = |place: u64| place < 7 || (place + seed).is_multiple_of(6);
+    let is_tried = |place: u64| place < 10 || (place + seed).is_multiple_of(6);
     for (_, subsolver) in (0..).zip(subsolvers()).filter(|method| is_tried(method.0)) {
         let mut solver = model.solver()?;
         force_subsolver(solver.hint(chosen.clone()), subsolver);

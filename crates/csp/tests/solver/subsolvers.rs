@@ -3,7 +3,10 @@
 use std::sync::mpsc;
 
 use ferz_csp::testing::{force_subsolver, subsolvers, work_of};
-use ferz_csp::{Branching, Domain, Error, IntVar, Model, sum, weighted_sum};
+use ferz_csp::{
+    Branching, Domain, Error, IntVar, Model, all_different, element, if_then_else, max, sum,
+    weighted_sum,
+};
 
 use super::packing::PACKING;
 use super::routing::ROUTING;
@@ -57,12 +60,49 @@ fn location(seed: u64) -> Example {
     Example { model, vars, cost, optimum: assignments(&domains).iter().map(cost_at).min() }
 }
 
+/// Guests in distinct seats, who pay for their seat, for their distance from a friend, and for wishes unmet.
+fn seating(seed: u64) -> Example {
+    let (mut below, mut model) = (random_numbers(seed), Model::new());
+    let domains = vec![Domain::from(0..7); 5];
+    let vars: Vec<_> = domains.iter().map(|domain| model.int_var(domain)).collect();
+    let prices = [(); 5].map(|()| [(); 7].map(|()| below(9) as i64));
+    let friends = [(); 5].map(|()| below(5));
+    model.post(all_different(&vars));
+    model.post(vars[0].lt(3).implies(max(&vars[1..3]).ge(5)));
+    let fee = |guest: usize| {
+        let (own, friend) = (vars[guest], vars[friends[guest]]);
+        element(prices[guest], own) + (own - friend).abs() + if_then_else(own.gt(friend), 3, 0)
+    };
+    let cost = model.define(sum((0..5).map(fee)));
+    let fits = |at: &&Vec<i64>| {
+        (1..5).all(|guest| !at[..guest].contains(&at[guest]))
+            && (at[0] >= 3 || at[1].max(at[2]) >= 5)
+    };
+    let cost_at = |at: &Vec<i64>| {
+        let fee = |guest: usize| {
+            let (own, friend) = (at[guest], at[friends[guest]]);
+            prices[guest][own as usize] + (own - friend).abs() + 3 * i64::from(own > friend)
+        };
+        (0..5).map(fee).sum()
+    };
+    Example {
+        model,
+        vars,
+        cost,
+        optimum: assignments(&domains).iter().filter(fits).map(cost_at).min(),
+    }
+}
+
 #[test]
 fn each_subsolver_runs_when_forced_and_gives_the_optimum() -> Checked {
-    let examples: Vec<_> = (0..24).map(integer_program).chain((0..6).map(location)).collect();
+    let examples: Vec<_> = (0..24)
+        .map(integer_program)
+        .chain((0..6).map(location))
+        .chain((0..12).map(seating))
+        .collect();
     assert!(examples.iter().any(|example| example.optimum.is_none()));
     // These need a structure, and have tests of their own.
-    let special = [&SCHEDULING[..], &ROUTING, &PACKING, &["tour_bound"]].concat();
+    let special = [&SCHEDULING[..], &ROUTING, &PACKING, &["tour_bound", "boxes"]].concat();
     for name in subsolvers().filter(|name| !special.contains(name)) {
         let mut runs = 0;
         for (Example { model, vars, cost, optimum }, seed) in examples.iter().zip(0..) {
@@ -85,7 +125,11 @@ fn each_subsolver_runs_when_forced_and_gives_the_optimum() -> Checked {
 
 #[test]
 fn no_subsolver_gives_a_false_bound() -> Checked {
-    let examples: Vec<_> = (0..16).map(integer_program).chain((0..3).map(location)).collect();
+    let examples: Vec<_> = (0..16)
+        .map(integer_program)
+        .chain((0..3).map(location))
+        .chain((0..4).map(seating))
+        .collect();
     for name in subsolvers().chain(["the portfolio"]) {
         let mut stops = 0;
         for (Example { model, vars, cost, optimum }, seed) in examples.iter().zip(0..) {

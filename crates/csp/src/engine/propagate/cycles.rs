@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 
 use super::creep::Rise;
+use super::lifting::{Choice, lift};
 use crate::engine::store::{Atom, Outcome, Side, State, Var, View, Why};
-use crate::model::{Sense, Terms, simplify};
-use crate::parameters::creep::{LEAST_STEPS_LEFT, MAX_SIDES};
+use crate::model::{MAX_VALUE, Sense, Terms, simplify};
+use crate::parameters::creep::{LEAST_STEPS_LEFT, MAX_FOLLOWED_TERMS, MAX_SIDES};
 
 /// With these limits and values of 61 bits, no sum overflows.
 const MAX_WEIGHT: u128 = 1 << 48;
@@ -28,11 +29,14 @@ pub(crate) struct Inequalities<'a> {
     pub state: &'a State,
     /// For each rising side, the greatest lower bound that a row gives it, and that row.
     causes: HashMap<Side, Option<(i128, Row)>>,
+    /// The rising sides, each with the views of which it follows the least.
+    choices: Vec<(Side, Choice)>,
 }
 
 impl<'a> Inequalities<'a> {
     pub(super) fn new(state: &'a State, rises: &[Rise]) -> Self {
-        Self { state, causes: rises.iter().take(MAX_SIDES).map(|rise| (rise.0, None)).collect() }
+        let causes = rises.iter().take(MAX_SIDES).map(|rise| (rise.0, None)).collect();
+        Self { state, causes, choices: Vec::new() }
     }
 
     /// Whether some side of `var` is rising.
@@ -55,9 +59,11 @@ impl<'a> Inequalities<'a> {
         let slack = row.slack(state);
         for (side, weight) in row.sides() {
             let lower = -i128::from(state.lower(side)) - slack.div_euclid(weight);
-            if let Some(cause) = self.causes.get_mut(&-side)
-                && cause.as_ref().is_none_or(|known| known.0 < lower)
-            {
+            let Some(cause) = self.causes.get_mut(&-side) else { continue };
+            if lower >= state.lower(-side).into() && row.terms.len() <= MAX_FOLLOWED_TERMS {
+                self.choices.extend(row.as_choice(-side, state).map(|choice| (-side, choice)));
+            }
+            if cause.as_ref().is_none_or(|known| known.0 < lower) {
                 *cause = Some((lower, row.clone()));
             }
         }
@@ -74,8 +80,39 @@ impl<'a> Inequalities<'a> {
         self.order(premises, y, x);
     }
 
+    /// Notes that `high` is at least one of the `options`, given the `premises`, which are true.
+    pub(crate) fn exceed_one(
+        &mut self,
+        premises: &[Atom],
+        high: View,
+        options: impl Iterator<Item = View>,
+    ) {
+        if high.scale == 1 && self.causes.contains_key(&high.side) {
+            let options =
+                options.map(|option| View { offset: option.offset - high.offset, ..option });
+            self.choices.push((
+                high.side,
+                Choice { premises: premises.to_vec(), options: options.collect() },
+            ));
+        }
+    }
+
+    /// The rows that lift the rising sides together.
+    fn lifts(&self) -> Option<Vec<Row>> {
+        let (state, lift) = (self.state, lift(self.state, &self.choices)?);
+        let row = |views: &[(i128, View)], bound| {
+            Row::new(state, &lift.premises, views.iter().copied(), bound)
+        };
+        let Some(rise) = lift.rise else { return Some(vec![row(&[], -1)?]) };
+        let lifted = |&side: &Side| {
+            row(&[(-1, View { side, scale: 1, offset: 0 })], -i128::from(state.lower(side) + rise))
+        };
+        lift.sides.iter().map(lifted).collect()
+    }
+
     /// Eliminates each rising side in turn from the rows of the others.
     pub(super) fn eliminate(mut self, rises: &[Rise]) -> Shortcuts {
+        let lifts = self.lifts().unwrap_or_default();
         let cause = |rise: &Rise| Some((rise.0, self.causes.remove(&rise.0)??.1));
         let (mut rows, mut work): (Vec<(Side, Row)>, _) =
             (rises.iter().filter_map(cause).collect(), 0);
@@ -94,7 +131,7 @@ impl<'a> Inequalities<'a> {
                 }
             }
         }
-        Shortcuts { rows: rows.into_iter().map(|row| row.1).collect(), work }
+        Shortcuts { rows: rows.into_iter().map(|row| row.1).chain(lifts).collect(), work }
     }
 }
 
@@ -184,6 +221,21 @@ impl Row {
     fn sides(&self) -> impl Iterator<Item = (Side, i128)> {
         let side = |var: Var, weight: i128| if weight < 0 { -var.side() } else { var.side() };
         self.terms.iter().map(move |&(var, weight)| (side(var, weight), weight.abs()))
+    }
+
+    /// Reads it as: `side` follows its widest other term, while the rest keep their bounds.
+    fn as_choice(&self, side: Side, state: &State) -> Option<Choice> {
+        let others = || self.sides().filter(|term| term.0 != -side);
+        let (leader, weight) = others().max_by_key(|term| state.slot(term.0.var()).width())?;
+        (weight == self.weight(-side)).then_some(())?;
+        let least = -i128::from(state.lower(-side)) - self.slack(state).div_euclid(weight);
+        let offset = i64::try_from(least).ok().filter(|least| least.abs() <= 2 * MAX_VALUE)?
+            - state.lower(leader);
+        let rest = others()
+            .filter(|term| term.0 != leader)
+            .map(|term| term.0.at_least(state.lower(term.0)));
+        let premises = self.premises.iter().copied().chain(rest).collect();
+        Some(Choice { premises, options: vec![View { side: leader, scale: 1, offset }] })
     }
 
     fn slack(&self, state: &State) -> i128 {

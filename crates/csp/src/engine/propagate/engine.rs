@@ -158,7 +158,7 @@ impl Engine {
         }
     }
 
-    /// Prunes until nothing more follows, or until bounds creep in a way that it cannot resolve. Some
+    /// Prunes until nothing more follows, or until bounds creep in a way that neither shortcuts nor damping end. Some
     /// variable is then open, so the search splits its domain, and propagation goes on below that.
     #[inline]
     pub(crate) fn propagate(&mut self) -> Result<(), Halt> {
@@ -263,13 +263,20 @@ impl Engine {
             && looks.is_multiple_of(stretch)
             && let Some(rises) = self.creep.look(&self.state)
         {
-            if !self.take_shortcuts(&rises)? {
+            if !self.take_shortcuts(&rises)? && !self.damp(&rises) {
                 self.unsettled = self.unsettled.min(self.state.level());
                 return Ok(ControlFlow::Break(()));
             }
             self.creep.begin(&self.state);
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Has the rising sides ignore small gains, and returns whether any did not yet.
+    fn damp(&mut self, rises: &[Rise]) -> bool {
+        let (before, damped) = (self.state.damped.count_ones(..), &mut self.state.damped);
+        damped.extend(rises.iter().map(|rise| rise.0.index()));
+        damped.count_ones(..) > before
     }
 
     /// Reasons on the linear constraints of the rising sides, and returns whether that has helped.

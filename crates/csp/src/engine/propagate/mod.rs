@@ -11,6 +11,7 @@ mod cycles;
 mod encodings;
 mod engine;
 mod explanations;
+mod lifting;
 mod lists;
 mod literals;
 mod masks;

@@ -7,6 +7,7 @@ use super::log::Log;
 use super::stack::Stack;
 use super::{Cells, Slot, Var, View, Watchdog};
 use crate::model::Domain;
+use crate::parameters::creep::LEAST_STEPS_LEFT;
 
 /// A domain that reaches below this has no meaningful least value to try first.
 const FAR_BELOW_ZERO: i64 = -(1 << 32);
@@ -45,6 +46,8 @@ pub(crate) struct State {
     pub watchdog: Watchdog,
     /// The work that the running propagator has done beyond its declared cost.
     pub extra_work: u64,
+    /// The sides that have crept; see [`Self::is_damped`].
+    pub damped: FixedBitSet,
     /// For each variable that reaches far below zero, in order, the value that stands for zero.
     origins: Vec<(Var, i64)>,
 }
@@ -78,6 +81,14 @@ impl State {
     /// The variables that reach far below zero, each with the value that stands for zero.
     pub(crate) fn origins(&self) -> &[(Var, i64)] {
         &self.origins
+    }
+
+    /// Whether a pruning that may be left out should be, because it raises a side that has crept by
+    /// only a small share of its range.
+    #[inline]
+    pub(crate) fn is_damped(&self, view: View, min: i64) -> bool {
+        self.damped.contains(view.side.index())
+            && (min - self.min(view)) < (self.max(view) - self.min(view)) / LEAST_STEPS_LEFT
     }
 
     pub(crate) fn var_count(&self) -> usize {

@@ -2,17 +2,20 @@
 //!
 //! Each row has a slack variable that equals its sum. Every variable has two bounds, so any basis
 //! is dual feasible, and the last one is a good start however the search has moved. Only rows that
-//! were violated take part, which keeps the basis small enough for an explicit inverse.
+//! were violated take part, which keeps the basis small.
 
 mod active;
+mod factors;
 mod pivot;
 mod pricing;
 
+use factors::Factors;
+
 use crate::engine::propagate::Lists;
-use crate::parameters::lp::BASIS_LIFETIME;
 
 const FEASIBILITY: f64 = 1e-6;
 const NEGLIGIBLE: f64 = 1e-11;
+const ROUNDING: f64 = 1e-14;
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -23,8 +26,6 @@ pub(super) enum Ending {
     Infeasible,
     /// The work ran out, so the bound on the costs may not be the best.
     Unfinished,
-    /// The room for active rows ran out, so the bound on the costs may not be the best.
-    Crowded,
 }
 
 /// Variables are numbered with the columns first, and then the slack of each row.
@@ -45,10 +46,10 @@ pub(super) struct Simplex {
     active: Vec<u32>,
     places: Vec<u32>,
     basis: Vec<Basic>,
+    factors: Factors,
     is_basic: Vec<bool>,
     /// After a solve: each row with its multiplier, in the proof of the ending.
     pub multipliers: Vec<(u32, f64)>,
-    pivots: u64,
     /// All the work so far, in multiplications.
     pub work: u64,
     /// Scratch: the pivot row, its variables, and the candidates to enter with their ratios.
@@ -57,12 +58,10 @@ pub(super) struct Simplex {
     candidates: Vec<(f64, u32)>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Basic {
     var: u32,
-    /// The variable's row of the basis inverse, with an entry for each active row, and its squared
-    /// norm.
-    inverse: Vec<f64>,
+    /// An estimate of the squared norm of the variable's row of the basis inverse.
     norm: f64,
 }
 
@@ -106,12 +105,12 @@ impl Simplex {
     pub(super) fn suggest_sums(&self, count: usize) -> Vec<Vec<(u32, f64)>> {
         let binding =
             self.active.iter().filter(|&&row| !self.is_basic[self.columns() + row as usize]);
-        let is_fractional = |basic: &&Basic| {
-            (basic.var as usize) < self.columns()
-                && (0.05..0.95).contains(&self.values[basic.var as usize].fract())
+        let is_fractional = |&place: &usize| {
+            let var = self.basis[place].var as usize;
+            var < self.columns() && (0.05..0.95).contains(&self.values[var].fract())
         };
-        let isolating = self.basis.iter().filter(is_fractional).take(count).map(|basic| {
-            let multipliers = self.active.iter().copied().zip(basic.inverse.iter().copied());
+        let isolating = (0..self.basis.len()).filter(is_fractional).take(count).map(|place| {
+            let multipliers = self.active.iter().copied().zip(self.inverse_row(place));
             multipliers.filter(|found| found.1.abs() > NEGLIGIBLE).collect()
         });
         binding.map(|&row| vec![(row, 1.0)]).chain(isolating).collect()
@@ -128,20 +127,21 @@ impl Simplex {
         self.is_basic.fill(false);
         self.reduced_costs.fill(0.0);
         self.reduced_costs[..self.costs.len()].copy_from_slice(&self.costs);
-        self.pivots = 0;
+        self.factors = Factors::default();
     }
 
     /// Minimises the costs within the current bounds, with about `allowance` work at most.
     pub(super) fn solve(&mut self, allowance: u64) -> Ending {
-        if self.pivots > BASIS_LIFETIME {
-            self.start_afresh();
-        }
         let last_work = self.work + allowance;
         self.open_columns();
         self.place_variables();
         let ending = loop {
             match self.most_infeasible() {
                 _ if self.work > last_work => break Ending::Unfinished,
+                Some(_) if self.factors.is_stale(self.active.len()) => {
+                    self.factorise();
+                    self.refresh();
+                }
                 Some(place) if !self.pivot(place) => return Ending::Infeasible,
                 Some(_) => {}
                 None => {
@@ -167,7 +167,13 @@ impl Simplex {
             let value = if self.is_basic[var] {
                 0.0
             } else {
-                self.bounds[var][usize::from(self.reduced_costs[var] < 0.0)]
+                // A cost that is only a rounding error must not move a variable.
+                let ([_, high], cost) = (self.bounds[var], self.reduced_costs[var]);
+                self.bounds[var][usize::from(if cost.abs() < ROUNDING {
+                    self.values[var] >= high
+                } else {
+                    cost < 0.0
+                })]
             };
             self.values[var] = value;
             if value != 0.0 {
@@ -175,15 +181,16 @@ impl Simplex {
             }
         }
         self.work += columns as u64;
-        self.absorb(&shift);
+        self.absorb(shift);
     }
 
     /// Has the basic variables make up for a `shift` in the sums of the active rows.
-    fn absorb(&mut self, shift: &[f64]) {
-        for basic in &self.basis {
-            self.values[basic.var as usize] -= dot(&basic.inverse, shift);
-        }
-        self.work += (shift.len() * shift.len() / 4) as u64;
+    fn absorb(&mut self, mut shift: Vec<f64>) {
+        self.solve_column(&mut shift);
+        self.basis
+            .iter()
+            .zip(shift)
+            .for_each(|(basic, change)| self.values[basic.var as usize] -= change);
     }
 
     /// Visits the weights of `var` in the active rows, and returns the work.
@@ -216,14 +223,4 @@ impl Simplex {
         let scores = self.basis.iter().map(score).enumerate().filter(|found| found.1 > 0.0);
         scores.max_by(|a, b| a.1.total_cmp(&b.1)).map(|found| found.0)
     }
-}
-
-/// The dot product. Keeping several partial sums lets the compiler vectorise it.
-fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let sums = a
-        .iter()
-        .zip(b)
-        .fold([0.0; 8], |sums, (a, b)| std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]));
-    sums.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f64>()
 }

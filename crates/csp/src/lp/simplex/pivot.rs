@@ -1,17 +1,23 @@
 //! One step of the dual simplex method.
 
-use super::{Basic, FEASIBILITY, NEGLIGIBLE, Simplex, dot};
+use super::{Basic, FEASIBILITY, NEGLIGIBLE, Simplex};
 
 const SMALLEST_PIVOT: f64 = 1e-7;
+const LEAST_NORM: f64 = 1e-4;
+
+/// By what share a pivot may differ between its row and its column.
+const AGREEMENT: f64 = 1e-4;
 
 impl Simplex {
     /// Moves the basic variable at `place` to the bound that it violates, unless nothing can.
     pub(super) fn pivot(&mut self, place: usize) -> bool {
         let leaving = self.basis[place].var as usize;
         let excess = self.excess(leaving, self.values[leaving]);
-        self.fill_pivot_row(place);
+        let mut inverse = self.inverse_row(place);
+        self.work += (2 * self.factors.size() + 8 * inverse.len()) as u64;
+        self.fill_pivot_row(&inverse);
         let Some(flips) = self.ratio_test(excess) else {
-            let weights = self.active.iter().zip(&self.basis[place].inverse);
+            let weights = self.active.iter().zip(&inverse);
             self.multipliers.clear();
             self.multipliers.extend(
                 weights
@@ -21,6 +27,14 @@ impl Simplex {
             return false;
         };
         let entering = self.candidates[flips].1 as usize;
+        let mut column = vec![0.0; inverse.len()];
+        self.for_column(entering, |place, weight| column[place] = weight);
+        self.solve_column(&mut column);
+        let pivot = column[place];
+        if (pivot - self.pivot_row[entering]).abs() > AGREEMENT * pivot.abs() {
+            self.recover();
+            return true;
+        }
         self.flip(flips);
 
         let step = self.reduced_costs[entering] / self.pivot_row[entering];
@@ -29,29 +43,34 @@ impl Simplex {
         }
         (self.reduced_costs[entering], self.reduced_costs[leaving]) = (0.0, -step);
 
-        let mut weights = Vec::new();
-        self.for_column(entering, |place, weight| weights.push((place, weight)));
         let target = self.bounds[leaving][usize::from(excess > 0.0)];
-        let (pivot, mut own) =
-            (self.pivot_row[entering], std::mem::take(&mut self.basis[place].inverse));
         let movement = (self.values[leaving] - target) / pivot;
-        own.iter_mut().for_each(|entry| *entry /= pivot);
-        for basic in self.basis.iter_mut().filter(|basic| !basic.inverse.is_empty()) {
-            let factor: f64 =
-                weights.iter().map(|&(place, weight)| basic.inverse[place] * weight).sum();
-            if factor.abs() > NEGLIGIBLE {
-                self.values[basic.var as usize] -= factor * movement;
-                basic.norm = subtract(&mut basic.inverse, factor, &own);
-                self.work += own.len() as u64 / 2;
-            }
+        // The norms follow as Forrest and Goldfarb (1992) show.
+        let norm = inverse.iter().map(|entry| entry * entry).sum::<f64>();
+        self.solve_column(&mut inverse);
+        for ((basic, &factor), overlap) in
+            self.basis.iter_mut().zip(&column).zip(inverse).filter(|it| *it.0.1 != 0.0)
+        {
+            let ratio = factor / pivot;
+            self.values[basic.var as usize] -= factor * movement;
+            basic.norm = (basic.norm + ratio * (ratio * norm - 2.0 * overlap)).max(LEAST_NORM);
         }
-        self.work += (own.len() * (weights.len() + 4)) as u64;
-        self.basis[place] = Basic { var: entering as u32, norm: dot(&own, &own), inverse: own };
+        self.factors.update(place, &column);
+        self.basis[place] =
+            Basic { var: entering as u32, norm: (norm / (pivot * pivot)).max(LEAST_NORM) };
         self.values[entering] += movement;
         self.values[leaving] = target;
         (self.is_basic[entering], self.is_basic[leaving]) = (true, false);
-        self.pivots += 1;
         true
+    }
+
+    /// Sheds rounding errors: by fresh factors, or if these were fresh, by a fresh basis.
+    fn recover(&mut self) {
+        if self.factors.is_fresh() {
+            self.start_afresh();
+        }
+        self.factorise();
+        self.refresh();
     }
 
     /// Orders the first candidates, and returns how many flip to their other bound before the one that
@@ -100,21 +119,6 @@ impl Simplex {
             self.values[var] = new;
             self.work += self.for_column(var, |place, weight| shift[place] += weight * (new - old));
         }
-        self.absorb(&shift);
+        self.absorb(shift);
     }
-}
-
-/// Takes a multiple of `other` from `row`, and returns the square of its new length.
-fn subtract(row: &mut [f64], factor: f64, other: &[f64]) -> f64 {
-    let update = |entry: &mut f64, other: f64| {
-        *entry -= factor * other;
-        *entry * *entry
-    };
-    let ((row, row_rest), (other, other_rest)) = (row.as_chunks_mut::<8>(), other.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (row, other) in row.iter_mut().zip(other) {
-        sums = std::array::from_fn(|lane| sums[lane] + update(&mut row[lane], other[lane]));
-    }
-    let rest = row_rest.iter_mut().zip(other_rest).map(|(entry, &other)| update(entry, other));
-    sums.iter().sum::<f64>() + rest.sum::<f64>()
 }

@@ -6,11 +6,11 @@ use super::{NEGLIGIBLE, Simplex};
 const SCATTER_COST: usize = 3;
 
 impl Simplex {
-    /// Works out the pivot row of the basic variable at `place`, in the cheaper way.
-    pub(super) fn fill_pivot_row(&mut self, place: usize) {
+    /// Works out the pivot row from a row of the basis inverse, in the cheaper way.
+    pub(super) fn fill_pivot_row(&mut self, inverse: &[f64]) {
         self.touched.drain(..).for_each(|var| self.pivot_row[var as usize] = 0.0);
         let mut entries = 0;
-        for (&row, &factor) in self.active.iter().zip(&self.basis[place].inverse) {
+        for (&row, &factor) in self.active.iter().zip(inverse) {
             if factor.abs() > NEGLIGIBLE {
                 let slack = self.costs.len() + row as usize;
                 self.pivot_row[slack] = -factor;

@@ -32,8 +32,10 @@ pub(super) fn run(items: &Items, rewriter: &mut Rewriter) -> Outcome {
         };
         if starts.len() > 1 && durations.iter().any(&mut is_elastic) {
             let pairs = pairs.get_or_insert_with(|| pair_bounds(items, rewriter));
-            let row = energy([starts, durations, demands], capacity, pairs, &mut rewriter.variables);
-            row.into_iter().for_each(|row| rewriter.add(item.derive(Role::Implied, Kind::Linear(row))));
+            let row =
+                energy([starts, durations, demands], capacity, pairs, &mut rewriter.variables);
+            row.into_iter()
+                .for_each(|row| rewriter.add(item.derive(Role::Implied, Kind::Linear(row))));
         }
     }
     Ok(())
@@ -69,12 +71,14 @@ fn energy(
     for (place, (&start, &duration)) in starts.iter().zip(durations).enumerate() {
         let (a, b) = (variables.affine(start), variables.affine(duration));
         let stated = pairs.get(&[a.root.min(b.root), a.root.max(b.root)]);
-        let stated = stated.filter(|_| (a.scale, b.scale) == (1, 1)).map(|sum| sum + a.offset + b.offset);
+        let stated =
+            stated.filter(|_| (a.scale, b.scale) == (1, 1)).map(|sum| sum + a.offset + b.offset);
         let ((earliest, latest), longest) = (variables.bounds(start), variables.bounds(duration).1);
         let end = stated.into_iter().fold(i128::from(latest + longest), i128::min);
         (first, last) = (first.min(earliest), last.max(end));
         let demand = demands.get(place).map_or(1, |&demand| variables.bounds(demand).0);
-        let weight = demand.checked_mul(duration.scale).filter(|weight| weight.abs() < MAX_NUMBER)?;
+        let weight =
+            demand.checked_mul(duration.scale).filter(|weight| weight.abs() < MAX_NUMBER)?;
         terms.push((duration.base(), weight));
         constant += i128::from(demand) * i128::from(duration.offset);
     }

@@ -58,7 +58,13 @@ fn by_equation(sum: &Sum, variables: &mut Variables) -> Outcome {
 }
 
 /// Keeps the values of `root` for which `weight * root` is `rest`, modulo `modulus`.
-fn solve(root: VarId, weight: i128, rest: i128, modulus: i128, variables: &mut Variables) -> Outcome {
+fn solve(
+    root: VarId,
+    weight: i128,
+    rest: i128,
+    modulus: i128,
+    variables: &mut Variables,
+) -> Outcome {
     let (weight, (min, max)) = (weight.rem_euclid(modulus), variables.root_bounds(root));
     let common = gcd(modulus, weight);
     if rest % common != 0 {
@@ -69,7 +75,8 @@ fn solve(root: VarId, weight: i128, rest: i128, modulus: i128, variables: &mut V
         return Ok(());
     }
     let offset = (rest / common).rem_euclid(stride) * inverse(weight / common, stride) % stride;
-    let [least, most] = [div_ceil(i128::from(min) - offset, stride), div_floor(i128::from(max) - offset, stride)];
+    let [least, most] =
+        [div_ceil(i128::from(min) - offset, stride), div_floor(i128::from(max) - offset, stride)];
     if least > most {
         return Err(Conflict(()));
     }

@@ -47,7 +47,9 @@ impl Propagator for Maximum {
                 (highest, leader) = (max, place);
             }
         }
-        state.set_max(result, highest, |why| why.later(RESULT_MAX))?;
+        if !state.is_damped(-result, -highest) || state.is_fixed(self.items[leader]) {
+            state.set_max(result, highest, |why| why.later(RESULT_MAX))?;
+        }
         if second < state.min(result) {
             state.set_min(self.items[leader], state.min(result), |why| {
                 why.later(leader * 4 + ITEM_MIN);
@@ -58,6 +60,7 @@ impl Propagator for Maximum {
 
     fn linearise(&self, rows: &mut Inequalities) {
         self.items.iter().for_each(|&item| rows.order(&[], item, self.result));
+        rows.exceed_one(&[], -self.result, self.items.iter().map(|&item| -item));
         let (state, least) = (rows.state, rows.state.min(self.result));
         let (able, unable): (Vec<View>, Vec<View>) =
             self.items.iter().partition(|&&item| state.max(item) >= least);

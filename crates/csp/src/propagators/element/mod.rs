@@ -172,8 +172,12 @@ impl Propagator for Selection {
         if !is_narrow || unsupported & (1 | 1 << (max - base)) != 0 {
             let bounds = state.values(index).map(|place| state.bounds(self.items[place as usize]));
             let (min, max) = bounds.fold((i64::MAX, i64::MIN), |a, b| (a.0.min(b.0), a.1.max(b.1)));
-            state.set_min(result, min, |why| why.later(RESULT_MIN))?;
-            state.set_max(result, max, |why| why.later(RESULT_MAX))?;
+            state.extra_work += state.size(index);
+            for (result, min, hint) in [(result, min, RESULT_MIN), (-result, -max, RESULT_MAX)] {
+                if is_narrow || !state.is_damped(result, min) {
+                    state.set_min(result, min, |why| why.later(hint))?;
+                }
+            }
         }
         if is_narrow {
             state.remove_window(result, base, unsupported, |why| why.later(RESULT_VALUE))?;
@@ -191,9 +195,16 @@ impl Propagator for Selection {
     }
 
     fn linearise(&self, rows: &mut Inequalities) {
-        if let Some(place) = rows.state.value(self.index) {
-            rows.equate(&[self.index.is(place)], self.items[place as usize], self.result);
+        let (state, index) = (rows.state, self.index);
+        if let Some(place) = state.value(index) {
+            return rows.equate(&[index.is(place)], self.items[place as usize], self.result);
         }
+        let places = 0..self.items.len() as i64;
+        let gone =
+            Vec::from_iter(places.map(|place| index.is_not(place)).filter(|&it| state.holds(it)));
+        let left = || state.values(index).map(|place| self.items[place as usize]);
+        rows.exceed_one(&gone, self.result, left());
+        rows.exceed_one(&gone, -self.result, left().map(|item| -item));
     }
 
     fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {

@@ -170,6 +170,17 @@ impl Chooser {
         self.groups.iter().map(Group::views)
     }
 
+    /// The same branching for a copy of the engine, whose rankings must be made anew.
+    pub(crate) fn for_copy(&self) -> Self {
+        let mut copy = self.clone();
+        for group in &mut copy.groups {
+            if let Group::Vars { ranking, .. } = group {
+                *ranking = Ranking::default();
+            }
+        }
+        copy
+    }
+
     pub(crate) fn reseed(&mut self, seed: u64) {
         self.scores.random = Random::new(seed);
     }

@@ -1,11 +1,10 @@
 //! Varies the variables around one place in the list, such as a stretch of time.
 
-use crate::load::Compiled;
 use crate::random::Random;
 use crate::subsolvers::lns::Base;
 
-pub(super) fn rank(base: &Base, _: &Compiled, random: &mut Random) -> Vec<u64> {
-    let count = base.vars.len() as u64;
+pub(super) fn rank(base: &Base, random: &mut Random) -> Vec<u64> {
+    let count = base.vars().len() as u64;
     let centre = random.below(count);
     (0..count).map(|place| count - place.abs_diff(centre)).collect()
 }

@@ -1,9 +1,8 @@
 //! Varies any variables, at random.
 
-use crate::load::Compiled;
 use crate::random::Random;
 use crate::subsolvers::lns::Base;
 
-pub(super) fn rank(base: &Base, _: &Compiled, _: &mut Random) -> Vec<u64> {
-    vec![0; base.vars.len()]
+pub(super) fn rank(base: &Base, _: &mut Random) -> Vec<u64> {
+    vec![0; base.vars().len()]
 }
