@@ -29,7 +29,7 @@ fn each_builtin_has_the_solutions_of_exact_arithmetic() {
         (
             "var float: p; var float: q; var float: m; constraint float_div(1.0, x, p);
              constraint float_div(y, 4.0, q); constraint float_max(p, q, m); constraint float_le(m, 0.25);",
-            |a, b| (a < 0 || a >= 4) && b <= 1,
+            |a, b| !(0..4).contains(&a) && b <= 1,
         ),
         ("var float: s; constraint float_plus(x, 0.5, s); constraint float_abs(s, 2.5);", |a, _| a == 2 || a == -3),
         ("constraint array_float_element(a, [0.5, 2.0, -3.0], y);", |a, b| [(2, 2), (3, -3)].contains(&(a, b))),

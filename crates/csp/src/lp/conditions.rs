@@ -84,11 +84,11 @@ impl Reader<'_> {
                     .values(view(var))
                     .map(|all| all.into_iter().filter(|&it| allowed.contains(it)));
                 kept.into_iter().for_each(|kept| {
-                    self.add_clause(kept.map(|it| view(var).is(it)).chain([!guard]))
+                    self.add_clause(kept.map(|it| view(var).is(it)).chain([!guard]));
                 });
             }
             Kind::Function(function, result) => {
-                _ = self.read_function(function.map(view), view(result))
+                _ = self.read_function(function.map(view), view(result));
             }
             Kind::Global(global) => _ = self.read_global(global.map(view)),
             _ => {}
@@ -128,7 +128,7 @@ impl Reader<'_> {
         match function {
             Function::Max(items) => self.add_maximum(&items, result),
             Function::Min(items) => {
-                self.add_maximum(&Vec::from_iter(items.iter().map(|&item| -item)), -result)
+                self.add_maximum(&Vec::from_iter(items.iter().map(|&item| -item)), -result);
             }
             Function::Times(x, y) if x != y => {
                 // The product of the distances from any two bounds is not negative (McCormick, 1976).
@@ -162,7 +162,7 @@ impl Reader<'_> {
                 }
             }
             Function::Count { items, value: wanted } => {
-                self.add_count(&items, state.value(wanted)?, result)
+                self.add_count(&items, state.value(wanted)?, result);
             }
             other => self.add_unary(&other, result)?,
         }
@@ -273,7 +273,7 @@ impl Reader<'_> {
                 }
             }
             Global::Table { items, cells } if cells.len() * items.len() < 4 * MAX_TERMS => {
-                self.add_table(&items, &cells)
+                self.add_table(&items, &cells);
             }
             _ => {}
         }

@@ -1,5 +1,6 @@
 //! Adding conditions to the relaxation, with a column for each atom that they speak of.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeSet, VecDeque};
 
 use super::column::Column;
@@ -110,8 +111,8 @@ impl System {
         if size > most {
             return self.own_column(atom, state);
         }
-        if !self.encoded.contains_key(&var) {
-            self.encoded.insert(var, Default::default());
+        if let Entry::Vacant(entry) = self.encoded.entry(var) {
+            entry.insert(Default::default());
             state
                 .values(var.into())
                 .for_each(|value| _ = self.number(Column::of_value(var, value)));

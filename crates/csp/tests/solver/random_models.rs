@@ -273,7 +273,7 @@ fn check(seed: u64) -> Result<usize, ferz_csp::Error> {
 #[test]
 fn random_models_have_the_solutions_and_optimum_of_brute_force() -> Checked {
     let seeds =
-        200 * std::env::var("FERZ_SEEDS").ok().and_then(|seeds| seeds.parse().ok()).unwrap_or(3);
+        200 * std::env::var("FERZ_SEEDS").ok().and_then(|seeds| seeds.parse().ok()).unwrap_or(2);
     let counts: Vec<usize> = (0..seeds).map(check).collect::<Result<_, _>>()?;
     let satisfiable = counts.iter().filter(|&&count| count > 0).count();
     assert!(

@@ -60,7 +60,7 @@ impl Simplex {
         let mut column = Vec::new();
         for basic in &own {
             self.work += self.for_column(basic.var as usize, |place, weight| {
-                column.push((place as u32, -weight))
+                column.push((place as u32, -weight));
             });
             entries.push(column.drain(..));
         }

@@ -129,10 +129,13 @@ impl Factors {
     }
 }
 
+/// A column, and its row if that is decided.
+type Pivot = (usize, Option<u32>);
+
 /// The order of the columns, of which those before the returned number are triangular and come with
 /// their rows. The rest, the nucleus, has its short columns first. It also counts the entries that
 /// the nucleus has in each row.
-fn order(columns: &Lists<Entry>, is_open: &[bool]) -> (Vec<(usize, Option<u32>)>, usize, Vec<u32>) {
+fn order(columns: &Lists<Entry>, is_open: &[bool]) -> (Vec<Pivot>, usize, Vec<u32>) {
     let entries = columns.iter().enumerate().flat_map(|(column, entries)| {
         entries
             .iter()

@@ -85,10 +85,10 @@ impl Test {
                 visit(result.var());
             }
             Self::Total(parts, total) => {
-                parts.iter().map(|part| part.0.var()).chain([total.var()]).for_each(visit)
+                parts.iter().map(|part| part.0.var()).chain([total.var()]).for_each(visit);
             }
             Self::Lookup(keys, _, result) => {
-                keys.iter().chain([result]).for_each(|view| visit(view.var()))
+                keys.iter().chain([result]).for_each(|view| visit(view.var()));
             }
             Self::Global(global) => drop(global.map(|view| visit(view.var()))),
         }
