@@ -50,4 +50,8 @@ constraint bounded_dpath(4, 6, from, to, w, s(21), t(21), ns(21), es(21), weight
 
 constraint chosen in 5..6 -> forall(nodes);
 constraint (chosen <= 5 -> first = 1) /\ (chosen <= 15 -> last = 1);
-solve satisfy;
+% Without learning, a search that does not choose the case first would thrash.
+solve :: seq_search([
+  int_search([chosen, first, last], input_order, indomain_min),
+  bool_search(nodes ++ edges, input_order, indomain_min)
+]) satisfy;
