@@ -202,7 +202,7 @@ pub(crate) mod local_search {
     pub(crate) const MAX_SUBSTITUTIONS: usize = 32;
     /// Local search leaves alone a model with wider variables, whose sums could overflow.
     pub(crate) const MAX_WIDTH: i64 = 1 << 36;
-    /// Its least score, since it may succeed after long without a sign.
+    /// Its least score until there is a solution, since it may succeed after long without a sign.
     pub(crate) const LEAST_SCORE: f64 = 0.3;
     /// The weights fade after so many raises for each node.
     pub(crate) const WEIGHT_LIFETIME: u64 = 8;
@@ -224,7 +224,7 @@ pub(crate) mod walking {
     pub(crate) const PATIENCE: usize = 6;
     /// After so many idle moves, it also moves to solutions that are no better.
     pub(crate) const STRICT_MOVES: usize = 2;
-    /// Its least scores before and after `PROOF_WORK`.
+    /// Its least scores while the objective improves, before and after `PROOF_WORK`.
     pub(crate) const LEAST_SCORES: [f64; 2] = [0.4, 0.55];
     /// A search that takes more work is unlikely to end in a proof soon.
     pub(crate) const PROOF_WORK: u64 = 1 << 27;

@@ -23,8 +23,8 @@ pub(crate) struct Hook {
     conflicts: f64,
     /// The recent conflicts that the relaxation has found.
     own_conflicts: f64,
-    /// Whether a solve at the root has come to its end.
-    has_root_solution: bool,
+    /// Whether the bound that it gives at the root is still to come.
+    owes_bound: bool,
 }
 
 impl Hook {
@@ -63,7 +63,7 @@ impl Hook {
             plan: Vec::new(),
             conflicts: 0.0,
             own_conflicts: 0.0,
-            has_root_solution: false,
+            owes_bound: objective.is_some(),
         })
     }
 
@@ -80,7 +80,7 @@ impl Hook {
                 self.own_conflicts += f64::from(halt == Halt::Conflict);
                 return Err(halt);
             }
-            self.has_root_solution |= !engine.state.is_logging() && self.relaxation.is_solved();
+            self.owes_bound &= engine.state.is_logging() || !self.relaxation.is_solved();
             let goes_on = engine.budget.spent() < self.pause_at
                 && (self.relaxation.ending == Ending::Unfinished
                     || self.relaxation.tighten(engine, &mut roundings));
@@ -127,7 +127,7 @@ impl Hook {
 
     /// The share of the recent conflicts that the relaxation has found.
     pub(crate) fn worth(&self) -> f64 {
-        if !self.has_root_solution
+        if self.owes_bound
             && self.relaxation.simplex.work / MULTIPLICATIONS_PER_UNIT < UNSOLVED_WORK
         {
             UNSOLVED_SCORE

@@ -37,7 +37,9 @@ struct Walk {
     idle: usize,
     records: [Record; NEIGHBOURHOODS.len()],
     search: Option<Search>,
+    /// Its own improvements, and those of any subsolver.
     stagnation: Option<Stagnation>,
+    general_stagnation: Stagnation,
     random: Random,
 }
 
@@ -82,6 +84,7 @@ pub(crate) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
         records: Default::default(),
         search: None,
         stagnation: None,
+        general_stagnation: Stagnation::default(),
         random: Random::new(turn.problem.seed),
     }))
 }
@@ -163,6 +166,7 @@ impl Subsolver for Walk {
         if std::mem::replace(&mut self.seen, turn.shared.cost()) != self.seen {
             turn.shared.best().into_iter().for_each(|best| self.go_to(best));
             self.search = None;
+            self.general_stagnation.note(turn, true);
         }
         let mut best = None;
         while turn.work_left() > 0 {
@@ -201,14 +205,17 @@ impl Subsolver for Walk {
         // The thread's engine takes a pass over the model for a solution, so it gets only the slice's last.
         let Some(best) = best else { return Ok(Step::Paused) };
         self.stagnation.get_or_insert_default().note(turn, true);
+        self.general_stagnation.note(turn, true);
         turn.try_candidate(&Vec::from_iter(
             turn.engine.state.vars().map(|var| var.is(best.of_var(var))),
         ))
     }
 
+    /// Once nobody improves the objective, the work belongs to the proof.
     fn progress(&mut self, turn: &Turn) -> f64 {
-        let fading = self.stagnation.as_ref().map_or(0.0, |stagnation| stagnation.progress(turn));
-        fading.max(LEAST_SCORES[usize::from(turn.engine.budget.spent() > PROOF_WORK)])
+        let own = self.stagnation.as_ref().map_or(0.0, |stagnation| stagnation.progress(turn));
+        let least = LEAST_SCORES[usize::from(turn.engine.budget.spent() > PROOF_WORK)];
+        own.max(least) * self.general_stagnation.progress(turn)
     }
 }
 

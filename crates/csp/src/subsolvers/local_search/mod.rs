@@ -225,11 +225,7 @@ impl Subsolver for LocalSearch {
     fn progress(&mut self, turn: &Turn) -> f64 {
         let [now, before] = self.fewest_broken;
         self.fewest_broken[1] = now;
-        let mended = if turn.shared.cost().is_some() {
-            0.0
-        } else {
-            1.0 - now as f64 / before.max(1) as f64
-        };
-        mended.sqrt().max(LEAST_SCORE)
+        let mended = 1.0 - now as f64 / before.max(1) as f64;
+        if turn.shared.cost().is_some() { 0.0 } else { mended.sqrt().max(LEAST_SCORE) }
     }
 }
