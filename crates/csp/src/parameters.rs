@@ -17,7 +17,7 @@ pub(crate) mod scheduler {
     /// To reach a restart, a time slice may overrun by all the work so far divided by this.
     pub(crate) const OVERRUN_DIVISOR: u64 = 4;
     /// A subsolver's work for each unit of the main search's, at a score of 1.
-    pub(crate) const GREATEST_SHARE: f64 = 4.0;
+    pub(crate) const FULL_SHARE: f64 = 4.0;
     /// A subsolver's work for each unit of the main search's, however low its score.
     pub(crate) const LEAST_SHARE: f64 = 0.03;
     /// The score of a subsolver that has not run yet.
@@ -73,8 +73,12 @@ pub(crate) mod search {
     pub(crate) const GEOMETRIC_FACTOR: f64 = 1.5;
     /// The unit of the Luby restarts of a conflict-driven search.
     pub(crate) const LUBY_UNIT: u64 = 50;
-    /// What each conflict leaves of the VSIDS scores.
-    pub(crate) const VSIDS_DECAY: f64 = 0.95;
+    /// What each of the first conflicts takes from the VSIDS scores.
+    pub(crate) const FIRST_FADING: f64 = 0.05;
+    /// That has halved after so many conflicts, since a long proof gains from a steady focus, as in Glucose.
+    pub(crate) const FADING_CONFLICTS: f64 = 10_000.0;
+    /// The least that it falls to.
+    pub(crate) const LEAST_FADING: f64 = 0.01;
     /// With more scored atoms, besides one for each variable, the less active half is dropped.
     pub(crate) const MAX_SCORED_ATOMS: usize = 1 << 15;
     /// The restarts of one cycle of phase saving.
@@ -176,10 +180,20 @@ pub(crate) mod subsolvers {
     pub(crate) const LEAST_VARIED: usize = 10;
     /// The unit of the Luby restarts of core-guided search.
     pub(crate) const CORE_LUBY_UNIT: u64 = 100;
+    /// A core is propagated in at most so many orders, to make it smaller.
+    pub(crate) const MINIMISING_ROUNDS: usize = 4;
     /// Core-guided search keeps its first score for the work of so many passes over the model.
     pub(crate) const CORE_FIRST_PASSES: u64 = 64;
     /// Core-guided search gives up when its sums have so many terms, so that memory stays bounded.
     pub(crate) const MAX_CORE_TERMS: usize = 1 << 18;
+    /// Probing for failed literals tries each value of a variable with at most so many.
+    pub(crate) const MAX_PROBED_VALUES: u64 = 16;
+    /// Its score if every probe shows something.
+    pub(crate) const PROBING_SCORE: f64 = 0.7;
+    /// That is multiplied by this power of the share of the probes that do.
+    pub(crate) const PROBING_POWER: f64 = 0.25;
+    /// Core-guided search looks for terms that exclude each other among so many of the heaviest.
+    pub(crate) const MAX_PROBED_TERMS: usize = 2048;
     /// The conflicts for which a warm start is repaired. After that it only sets the phases.
     pub(crate) const REPAIR_CONFLICTS: u64 = 10_000;
     /// The moves that Feasibility Jump compares for one step.
@@ -230,6 +244,10 @@ pub(crate) mod walking {
     pub(crate) const PROOF_WORK: u64 = 1 << 27;
     /// What each move leaves of a neighbourhood's record of gains and work.
     pub(crate) const RECORD_DECAY: f64 = 0.98;
+    /// The gains that each record counts with besides its own, so that none is given up.
+    pub(crate) const ASSUMED_GAINS: f64 = 0.1;
+    /// The work of drawing a neighbourhood, for each variable.
+    pub(crate) const DRAWING_COST: usize = 12;
     /// One in so many moves draws its neighbourhood without regard to the records.
     pub(crate) const EXPLORING_ODDS: u64 = 3;
 }
@@ -426,16 +444,20 @@ pub(crate) mod scheduling {
 pub(crate) mod lp {
     /// A model with more terms has no relaxation, since solving it would take too long.
     pub(crate) const MAX_TERMS: usize = 1 << 18;
-    /// The score of a relaxation until it has been solved at the root, since only that shows its worth.
-    pub(crate) const UNSOLVED_SCORE: f64 = 0.6;
-    /// It keeps that score for at most this work.
-    pub(crate) const UNSOLVED_WORK: u64 = 1 << 26;
+    /// The score of a relaxation until there are conflicts, since only those show its worth.
+    pub(crate) const UNTRIED_SCORE: f64 = 0.6;
+    /// It keeps that score for at most this work, without an objective and with one.
+    pub(crate) const UNTRIED_WORK: [u64; 2] = [1 << 24, 1 << 26];
     /// The most that a relaxation scores in a search without an objective, where it gives no bound.
     pub(crate) const SATISFYING_SCORE: f64 = 0.55;
     /// The most values of a variable that get a column each.
     pub(crate) const MAX_ENCODED_VALUES: u64 = 128;
     /// The most terms that the fuller relaxation adds for conditions and global constraints.
     pub(crate) const MAX_CONDITION_TERMS: usize = 1 << 17;
+    /// The values of a variable get no column each if conditions speak of less than one in so many.
+    pub(crate) const MAX_UNUSED_VALUES: u64 = 8;
+    /// A table of more cells gets no column for each row. An automaton may have four times as many arcs.
+    pub(crate) const MAX_HULL_TERMS: usize = 1 << 12;
     /// A bound of a variable with more values gets a column of its own, not one for each value.
     pub(crate) const MAX_SUMMED_VALUES: u64 = 16;
     /// The most columns for the values of variables that only Booleans speak of.
@@ -444,8 +466,8 @@ pub(crate) mod lp {
     pub(crate) const MAX_ARCS: u64 = 1 << 14;
     /// The most nodes of a circuit. Each takes two of the active rows, and the cuts need some too.
     pub(crate) const MAX_NODES: usize = 400;
-    /// The relaxation of a tour is made anew when no more than one in so many of its arcs is left.
-    pub(crate) const ARC_DILUTION: u64 = 2;
+    /// A relaxation is made anew when fewer than one in so many of its columns are left open.
+    pub(crate) const DILUTION: usize = 2;
     /// The most violated rows that join at once, besides half as many as take part.
     pub(crate) const ROW_BATCH: usize = 40;
     /// The multiplications in a unit of work.
@@ -458,19 +480,28 @@ pub(crate) mod lp {
     pub(crate) const MAX_CUTS: usize = 1000;
     /// The most cuts in one round.
     pub(crate) const CUTS_PER_ROUND: usize = 50;
-    /// The rounds of rounded cuts at each visit to the root.
-    pub(crate) const ROUNDINGS: u32 = 6;
-    /// The most terms of a rounded cut.
+    /// Cutting pauses after so many rounds that gain little.
+    pub(crate) const CUT_ROUNDS: u32 = 3;
+    /// The pause lasts at least for the work of so many passes over the model.
+    pub(crate) const CUT_PAUSE: u64 = 64;
+    /// A round of cuts gains little if it closes less than this share of the gap.
+    pub(crate) const LEAST_CUT_GAIN: f64 = 0.01;
+    /// The greatest cosine between two cuts of one round.
+    pub(crate) const MAX_PARALLELISM: f64 = 0.9;
+    /// The most columns that one round of cuts tries at both ends.
+    pub(crate) const MAX_PROBED_COLUMNS: usize = 256;
+    /// Those trials end after the work of so many passes over the model.
+    pub(crate) const PROBING_PASSES: u64 = 16;
+    /// The most terms of a cut.
     pub(crate) const MAX_CUT_TERMS: usize = 256;
     /// The most terms in the rows that one cut adds up.
     pub(crate) const MAX_ADDED_TERMS: usize = 4096;
+    /// A kind of cut is given up for the round after so many sums of rows in a row have given none.
+    pub(crate) const CUT_PATIENCE: usize = 8;
     /// How many divisors are tried for one cut.
     pub(crate) const CUT_DIVISORS: usize = 8;
     /// By how much the relaxed solution must break a cut.
     pub(crate) const LEAST_VIOLATION: f64 = 0.02;
-    /// Of each four restarts, how many round the relaxed solution rather than follow the conflicts.
-    /// An integer program has one more.
-    pub(crate) const DIVES: u64 = 2;
     /// Fewer conflicts do not show what the relaxation is worth.
     pub(crate) const FEW_CONFLICTS: f64 = 10.0;
     /// What each restart leaves of the counts of conflicts.
@@ -512,6 +543,8 @@ pub(crate) mod presolve {
     pub(crate) const MAX_COMPARED_ARGUMENTS: usize = 8;
     /// The most inequalities that one question about a difference follows.
     pub(crate) const CHAIN_STEPS: usize = 64;
+    /// The fewest variables that are worth an `all_different`.
+    pub(crate) const FEWEST_DIFFERENT: usize = 4;
     /// Fewer tasks gain too little from edge-finding.
     pub(crate) const FEWEST_TASKS: usize = 4;
     /// The search for machines reads at most so many precedences.

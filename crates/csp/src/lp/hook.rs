@@ -4,11 +4,11 @@ use super::conditions::conditions;
 use super::linearise::{linearise, linearise_with};
 use super::{Ending, Relaxation, Rows, System};
 use crate::engine::propagate::{Engine, Halt};
-use crate::engine::store::{Atom, State, View};
+use crate::engine::store::{State, View};
 use crate::load::Compiled;
 use crate::parameters::lp::{
-    CONFLICT_DECAY, DIVES, FEW_CONFLICTS, MULTIPLICATIONS_PER_UNIT, PROGRAM_SCORE, ROUNDINGS,
-    UNSOLVED_SCORE, UNSOLVED_WORK,
+    CONFLICT_DECAY, CUT_PAUSE, CUT_ROUNDS, DILUTION, FEW_CONFLICTS, LEAST_CUT_GAIN,
+    MULTIPLICATIONS_PER_UNIT, PROGRAM_SCORE, UNTRIED_SCORE, UNTRIED_WORK,
 };
 use crate::structure::tour::Tour;
 
@@ -16,15 +16,40 @@ pub(crate) struct Hook {
     pub relaxation: Relaxation,
     /// The work at which to leave a solve unfinished. The next node goes on with it.
     pub pause_at: u64,
-    is_integer_program: bool,
-    /// The decisions that are left of a whole relaxed solution, the next one last.
-    plan: Vec<Atom>,
-    /// The recent conflicts of the search.
-    conflicts: f64,
-    /// The recent conflicts that the relaxation has found.
-    own_conflicts: f64,
-    /// Whether the bound that it gives at the root is still to come.
-    owes_bound: bool,
+    pub is_integer_program: bool,
+    /// How many columns were open when it was made.
+    first_open: usize,
+    pub conflicts: Conflicts,
+    /// The relaxed objective at the last visit to the root.
+    pub root_value: Option<f64>,
+    /// The rounds of cuts that are left, unless they gain, and the relaxed objective before the last.
+    rounds: u32,
+    cut_from: Option<f64>,
+    /// The work of the simplex method at which there are cuts again.
+    next_cuts: u64,
+}
+
+/// The recent conflicts of the search at nodes where the relaxation had its turn.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Conflicts {
+    all: f64,
+    /// Those that the relaxation has found.
+    own: f64,
+}
+
+impl Conflicts {
+    pub(crate) fn note(&mut self) {
+        self.all += 1.0;
+    }
+
+    pub(crate) fn decay(&mut self) {
+        *self = Self { all: self.all * CONFLICT_DECAY, own: self.own * CONFLICT_DECAY };
+    }
+
+    /// Whether they are enough to judge by.
+    pub(crate) fn are_many(self) -> bool {
+        self.all >= FEW_CONFLICTS
+    }
 }
 
 impl Hook {
@@ -44,99 +69,95 @@ impl Hook {
     pub(crate) fn with_conditions(
         model: &Compiled,
         engine: &mut Engine,
-        objective: View,
+        objective: Option<View>,
     ) -> Option<Self> {
         let rows = Some(linearise(model, &engine.state))
             .filter(|rows| !rows.is_integer_program && !rows.is_overgrown())?;
         let mut system = System::new(&rows, &engine.state);
         let plain = system.terms.total();
-        system.add_conditions(&conditions(model, &engine.state), &engine.state, objective.var());
+        system.add_conditions(
+            &conditions(model, &engine.state),
+            &engine.state,
+            objective.map(View::var),
+        );
         engine.budget.spend_much(16 * system.terms.total() as u64);
-        (system.terms.total() > plain).then(|| Self::on(system, &rows, engine, Some(objective)))?
+        (system.terms.total() > plain).then(|| Self::on(system, &rows, engine, objective))?
     }
 
     fn on(system: System, rows: &Rows, engine: &Engine, objective: Option<View>) -> Option<Self> {
         Some(Self {
+            first_open: system.open_columns(&engine.state),
             relaxation: Relaxation::new(engine, rows, objective, system)?,
             pause_at: u64::MAX,
             is_integer_program: rows.is_integer_program,
-            plan: Vec::new(),
-            conflicts: 0.0,
-            own_conflicts: 0.0,
-            owes_bound: objective.is_some(),
+            conflicts: Conflicts::default(),
+            root_value: None,
+            rounds: 0,
+            cut_from: None,
+            next_cuts: 0,
         })
+    }
+
+    /// Whether the root has fixed so many columns that a new relaxation would be far smaller.
+    pub(crate) fn is_diluted(&self, state: &State) -> bool {
+        self.relaxation.system.open_columns(state) * DILUTION < self.first_open
     }
 
     /// Prunes by the relaxation, and adds cuts. Below the root, those are only against subtours.
     pub(crate) fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
-        if !self.plan.is_empty() {
-            return Ok(());
-        }
-        let mut roundings = if engine.state.is_logging() { 0 } else { ROUNDINGS };
         loop {
             engine.blame_nobody();
             let pruned = self.relaxation.prune(engine).map_err(|_| Halt::Conflict);
             if let Err(halt) = pruned.and_then(|()| engine.propagate()) {
-                self.own_conflicts += f64::from(halt == Halt::Conflict);
+                self.conflicts.own += f64::from(halt == Halt::Conflict);
                 return Err(halt);
             }
-            self.owes_bound &= engine.state.is_logging() || !self.relaxation.is_solved();
+            let is_solved_root = !engine.state.is_logging() && self.relaxation.is_solved();
+            if is_solved_root {
+                self.root_value = self.relaxation.objective_value();
+            }
             let goes_on = engine.budget.spent() < self.pause_at
                 && (self.relaxation.ending == Ending::Unfinished
-                    || self.relaxation.tighten(engine, &mut roundings));
+                    || self.relaxation.cut_subtours(engine)
+                    || (is_solved_root && self.cut(engine)?));
             if !goes_on {
                 return Ok(());
             }
         }
     }
 
-    /// The next decision towards a relaxed solution that is whole. Those cannot change the relaxation,
-    /// so it is not solved again on the way.
-    pub(crate) fn follow_whole_solution(&mut self, state: &State) -> Option<Atom> {
-        if self.plan.is_empty() && self.is_integer_program {
-            self.plan = self.relaxation.whole_solution(state).unwrap_or_default();
-            self.plan.reverse();
+    /// Adds a round of cuts at the root if one is due, and returns whether there were any. Rounds go on while
+    /// they raise the bound, and begin again once the simplex method has doubled its work.
+    fn cut(&mut self, engine: &mut Engine) -> Result<bool, Halt> {
+        let (now, work) = (self.relaxation.objective_value(), self.relaxation.simplex.work);
+        if let Some((before, now)) = self.cut_from.take().zip(now) {
+            let gain =
+                (now - before) / (self.relaxation.ceiling().unwrap_or(now) - before).max(1.0);
+            self.rounds += u32::from(gain > LEAST_CUT_GAIN);
         }
-        while let Some(atom) = self.plan.pop() {
-            match state.truth(atom) {
-                None => return Some(atom),
-                Some(false) => self.plan.clear(),
-                Some(true) => {}
-            }
+        if self.rounds == 0 && work >= self.next_cuts {
+            self.rounds = CUT_ROUNDS;
         }
-        None
-    }
-
-    pub(crate) fn backtrack(&mut self) {
-        self.plan.clear();
-    }
-
-    pub(crate) fn note_conflict(&mut self) {
-        self.conflicts += 1.0;
-    }
-
-    pub(crate) fn note_restart(&mut self) {
-        self.conflicts *= CONFLICT_DECAY;
-        self.own_conflicts *= CONFLICT_DECAY;
-    }
-
-    /// Whether to round the relaxed solution after so many restarts, rather than follow the conflicts.
-    pub(crate) fn dives(&self, restarts: u64) -> bool {
-        restarts % 4 < DIVES + u64::from(self.is_integer_program) || self.conflicts < FEW_CONFLICTS
+        if self.rounds == 0 {
+            return Ok(false);
+        }
+        let has_cut = self.relaxation.cut(engine)?;
+        (self.rounds, self.cut_from) = if has_cut { (self.rounds - 1, now) } else { (0, None) };
+        self.next_cuts = 2 * work + engine.size() as u64 * CUT_PAUSE * MULTIPLICATIONS_PER_UNIT;
+        Ok(has_cut)
     }
 
     /// The share of the recent conflicts that the relaxation has found.
     pub(crate) fn worth(&self) -> f64 {
-        if self.owes_bound
-            && self.relaxation.simplex.work / MULTIPLICATIONS_PER_UNIT < UNSOLVED_WORK
-        {
-            UNSOLVED_SCORE
-        } else if self.conflicts >= FEW_CONFLICTS {
-            self.own_conflicts / self.conflicts
+        let patience = UNTRIED_WORK[usize::from(self.relaxation.objective.is_some())];
+        if self.conflicts.are_many() {
+            (self.conflicts.own / self.conflicts.all).min(1.0)
         } else if self.is_integer_program {
             PROGRAM_SCORE
+        } else if self.relaxation.simplex.work / MULTIPLICATIONS_PER_UNIT < patience {
+            UNTRIED_SCORE
         } else {
-            0.0
+            self.conflicts.own / (self.conflicts.all + 1.0)
         }
     }
 }

@@ -1,21 +1,24 @@
 //! Adding conditions to the relaxation, with a column for each atom that they speak of.
 
-use std::collections::btree_map::Entry;
 use std::collections::{BTreeSet, VecDeque};
 
 use super::column::Column;
 use super::conditions::{Condition, Part};
 use super::sum::Sum;
 use super::system::System;
+use super::values::Names;
 use crate::engine::propagate::Lists;
 use crate::engine::store::{Atom, State, Test, Var, View};
-use crate::parameters::lp::{MAX_CONDITION_TERMS, MAX_ENCODED_VALUES, MAX_SUMMED_VALUES};
+use crate::parameters::lp::{
+    MAX_CONDITION_TERMS, MAX_ENCODED_VALUES, MAX_SUMMED_VALUES, MAX_UNUSED_VALUES,
+};
 
 impl Part {
     fn var(self) -> Var {
         match self {
             Self::Value(view) => view.var(),
             Self::Truth(atom) => atom.var(),
+            Self::Auxiliary(_, owner) => owner,
         }
     }
 }
@@ -26,9 +29,26 @@ impl System {
         &mut self,
         conditions: &[Condition],
         state: &State,
-        objective: Var,
+        objective: Option<Var>,
     ) {
         let (old_rows, limit) = (self.terms.len(), self.terms.total() + MAX_CONDITION_TERMS);
+        let is_boolean =
+            |atom: Atom| state.slot(atom.var()).is_boolean() && state.truth(atom).is_none();
+        for pair in conditions.iter().filter_map(Condition::as_equivalence) {
+            let [name, meaning] = if is_boolean(pair[0]) { pair } else { [pair[1], pair[0]] };
+            if is_boolean(name) {
+                self.names
+                    .extend([(meaning, state.canonical(name)), (!meaning, state.canonical(!name))]);
+            }
+        }
+        let parts = conditions.iter().flat_map(|condition| &condition.parts);
+        let values = parts.filter_map(|part| match part.1 {
+            Part::Truth(atom) if atom.test() != Test::AtLeast => Some((atom.var(), atom.value)),
+            _ => None,
+        });
+        BTreeSet::from_iter(values)
+            .into_iter()
+            .for_each(|(var, _)| *self.value_counts.entry(var).or_default() += 1);
         let mut scopes = Lists::default();
         for terms in self.terms.iter() {
             scopes.push(terms.iter().map(|term| self.columns[term.0 as usize].var()));
@@ -44,7 +64,9 @@ impl System {
 
         let (mut is_reached, mut is_taken) =
             (vec![false; state.var_count()], vec![false; scopes.len()]);
-        let (mut queue, was_tied) = (VecDeque::from([objective]), self.tied());
+        let mut queue =
+            objective.map_or_else(|| state.vars().collect(), |var| VecDeque::from([var]));
+        let was_tied = self.tied();
         while let Some(var) = queue.pop_front().filter(|_| self.terms.total() < limit) {
             if state.slot(var).is_fixed() || std::mem::replace(&mut is_reached[var.index()], true) {
                 continue;
@@ -80,6 +102,7 @@ impl System {
                 let own = match part {
                     Part::Value(view) => self.value_of(view, state),
                     Part::Truth(atom) => self.truth_of(atom, state),
+                    Part::Auxiliary(number, _) => Sum::of(self.number(Column::auxiliary(number))),
                 };
                 sum.add(weight, &own);
             }
@@ -107,15 +130,25 @@ impl System {
             opposite.add(-1, &self.truth_of(!atom, state));
             return opposite;
         }
-        let most = if atom.test() == Test::Is { MAX_ENCODED_VALUES } else { MAX_SUMMED_VALUES };
-        if size > most {
+        let is_unary = atom.test() == Test::Is
+            && (self.encoded.contains_key(&var)
+                || self
+                    .value_counts
+                    .get(&var)
+                    .is_some_and(|&count| count * MAX_UNUSED_VALUES >= size));
+        if size > if is_unary { MAX_ENCODED_VALUES } else { MAX_SUMMED_VALUES } {
             return self.own_column(atom, state);
         }
-        if let Entry::Vacant(entry) = self.encoded.entry(var) {
-            entry.insert(Default::default());
-            state
-                .values(var.into())
-                .for_each(|value| _ = self.number(Column::of_value(var, value)));
+        if !self.encoded.contains_key(&var) {
+            let mut names = Names::new();
+            for value in state.values(var.into()) {
+                let name = self.names.get(&var.is(value)).copied();
+                self.number(
+                    name.map_or(Column::of_value(var, value), |name| Column::of(name.var())),
+                );
+                names.extend(name.map(|name| (value, name)));
+            }
+            self.encoded.insert(var, names);
             self.equate(state, var, |_| 1, View::constant(1));
         }
         let mut sum = Sum::default();
@@ -128,13 +161,14 @@ impl System {
 
     /// The column of an atom about a wide variable, which bounds that variable.
     fn own_column(&mut self, atom: Atom, state: &State) -> Sum {
-        let (is_new, view) = (self.find(Column::of_atom(atom)).is_none(), View::from(atom.var()));
-        let truth = Sum { weights: [(self.number(Column::of_atom(atom)), 1)].into(), constant: 0 };
+        let truth = match self.names.get(&atom) {
+            Some(&name) => self.boolean(name),
+            None => Sum::of(self.number(Column::of_atom(atom))),
+        };
+        let view = View::from(atom.var());
         let (min, max) = state.bounds(view);
         let upper = if atom.test() == Test::Is { [max, atom.value] } else { [atom.value - 1, max] };
-        for (sign, [otherwise, then]) in
-            [(-1, [min, atom.value]), (1, upper)].into_iter().filter(|_| is_new)
-        {
+        for (sign, [otherwise, then]) in [(-1, [min, atom.value]), (1, upper)] {
             let mut excess = Sum::constant((-sign * otherwise).into());
             excess.add(sign.into(), &self.value_of(view, state));
             excess.add((sign * (otherwise - then)).into(), &truth);

@@ -47,14 +47,16 @@ impl Reader<'_> {
             Kind::Linear(linear) => {
                 return self.read_sum(item.enforced_by.as_ref().map_or(Atom::TRUE, atom), linear);
             }
-            Kind::Clause(facts) => self.rows.add_clause(state, facts.iter().map(atom)),
-            Kind::Equivalence([a, b]) => self.read_equivalence(atom(a), atom(b)),
+            Kind::Clause(facts) => return self.rows.add_clause(state, facts.iter().map(atom)),
+            Kind::Equivalence([a, b]) => return self.read_equivalence(atom(a), atom(b)),
             Kind::Parity(facts) => {
                 let atoms: Vec<Atom> = facts.iter().map(atom).collect();
                 let Some(clauses) = parity::as_clauses(&atoms) else { return false };
-                clauses.for_each(|clause| self.rows.add_clause(state, clause));
+                return self.add_clauses(clauses);
             }
-            Kind::Member(..) => {}
+            Kind::Member(..) => {
+                return item.enforced_by.is_none_or(|fact| state.truth(atom(&fact)).is_some());
+            }
             Kind::Function(function, result) => {
                 self.read_function(function.map(view), view(result));
             }
@@ -84,19 +86,24 @@ impl Reader<'_> {
             return true;
         }
         let Some(clauses) = sum.as_clauses(self.state) else { return false };
-        clauses.into_iter().for_each(|clause| self.rows.add_clause(self.state, clause));
-        true
+        self.add_clauses(clauses)
     }
 
-    fn read_equivalence(&mut self, a: Atom, b: Atom) {
+    fn add_clauses(
+        &mut self,
+        clauses: impl IntoIterator<Item: IntoIterator<Item = Atom, IntoIter: Clone>>,
+    ) -> bool {
+        let added = clauses.into_iter().map(|clause| self.rows.add_clause(self.state, clause));
+        added.filter(|is_linear| !is_linear).count() == 0
+    }
+
+    fn read_equivalence(&mut self, a: Atom, b: Atom) -> bool {
         let is_boolean = |atom: Atom| self.state.slot(atom.var()).is_boolean();
         match (is_boolean(a), is_boolean(b)) {
-            _ if self.state.truth(a).is_some() => {}
+            _ if self.state.truth(a).is_some() => true,
             (true, false) => self.rows.add_name(self.state, a, b),
             (false, true) => self.rows.add_name(self.state, b, a),
-            _ => [[!a, b], [a, !b]]
-                .into_iter()
-                .for_each(|clause| self.rows.add_clause(self.state, clause)),
+            _ => self.add_clauses([[!a, b], [a, !b]]),
         }
     }
 

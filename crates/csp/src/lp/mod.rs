@@ -11,6 +11,7 @@ mod hook;
 mod indicators;
 mod linearise;
 mod proof;
+mod pseudocosts;
 mod rows;
 mod simplex;
 mod subtours;
@@ -22,13 +23,14 @@ use column::Column;
 pub(crate) use hook::Hook;
 pub(crate) use linearise::linearise;
 use proof::Proof;
+pub(crate) use pseudocosts::Pseudocosts;
 pub(crate) use rows::{Rows, arc_count};
 use simplex::{Ending, Simplex};
 use subtours::Circuit;
 use system::System;
 
 use crate::engine::propagate::Engine;
-use crate::engine::store::{Atom, Outcome, State, Test, Var, View};
+use crate::engine::store::{Atom, Outcome, Side, State, Test, Var, View};
 use crate::parameters::lp::{
     COST_NOISE, MAX_CUTS, MAX_ENCODED_VALUES, MULTIPLICATIONS_PER_UNIT, SOLVE_ALLOWANCE,
 };
@@ -42,11 +44,23 @@ pub(crate) struct Relaxation {
     system: System,
     circuits: Vec<Circuit>,
     simplex: Simplex,
+    /// The bounds of the columns in the last solve.
+    bounds: Vec<[i64; 2]>,
+    objective: Option<Objective>,
     proof: Proof,
     /// How the last solve has ended.
     ending: Ending,
     /// How many more cuts may be added.
     room: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Objective {
+    column: usize,
+    side: Side,
+    /// What stands for the side's lower bound. On its true bound it would leave the basis, and the
+    /// multipliers would say nothing.
+    floor: i64,
 }
 
 impl Relaxation {
@@ -59,13 +73,18 @@ impl Relaxation {
             COST_NOISE * (1.0 + random.below(1024) as f64 / 1024.0) / size
         };
         let mut costs: Vec<f64> = system.columns.iter().map(noise).collect();
-        if let Some(objective) = objective {
-            let own = system.find(Column::of(objective.var()))?;
-            let terms =
-                system.scaled(0).flat_map(|row| row.0).filter(|term| term.0 as usize == own);
-            let weight = terms.map(|term| term.1.abs()).fold(0.0, f64::max);
-            costs[own] = objective.side.orient(1) as f64 * weight;
-        }
+        let objective = match objective {
+            Some(View { side, .. }) => {
+                let column = system.find(Column::of(side.var()))?;
+                let terms =
+                    system.scaled(0).flat_map(|row| row.0).filter(|term| term.0 as usize == column);
+                costs[column] =
+                    side.orient(1) as f64 * terms.map(|term| term.1.abs()).fold(0.0, f64::max);
+                let floor = engine.state.lower(side) - engine.state.slot(side.var()).width();
+                Some(Objective { column, side, floor })
+            }
+            None => None,
+        };
         let mut simplex = Simplex::new(costs);
         simplex.extend(system.scaled(0));
         (system.bounds.len() > 1).then(|| Self {
@@ -74,6 +93,8 @@ impl Relaxation {
                 .iter()
                 .filter_map(|successors| Circuit::new(&system, &engine.state, successors))
                 .collect(),
+            bounds: vec![[0; 2]; system.columns.len()],
+            objective,
             system,
             simplex,
             proof: Proof::default(),
@@ -85,8 +106,14 @@ impl Relaxation {
     /// Solves the relaxation within the current bounds, and prunes what that proves.
     fn prune(&mut self, engine: &mut Engine) -> Outcome {
         let (state, before) = (&mut engine.state, self.simplex.work);
-        for (bounds, column) in self.simplex.bounds.iter_mut().zip(&self.system.columns) {
-            *bounds = column.bounds(state).map(|bound| bound as f64);
+        for (bounds, column) in self.bounds.iter_mut().zip(&self.system.columns) {
+            *bounds = column.bounds(state);
+        }
+        if let Some(Objective { column, side, floor }) = self.objective {
+            self.bounds[column][side.parity()] = side.orient(floor);
+        }
+        for (relaxed, bounds) in self.simplex.bounds.iter_mut().zip(&self.bounds) {
+            *relaxed = bounds.map(|bound| bound as f64);
         }
         let ending = self.simplex.solve(SOLVE_ALLOWANCE);
         self.ending = ending;
@@ -115,19 +142,61 @@ impl Relaxation {
             .map(|number| self.simplex.values[number])
     }
 
+    /// The value of the objective's side in the relaxed solution.
+    fn objective_value(&self) -> Option<f64> {
+        let Objective { column, side, .. } = self.objective.filter(|_| self.is_solved())?;
+        Some(side.orient(1) as f64 * self.simplex.values[column])
+    }
+
+    /// The least value of the objective's side that is not wanted.
+    fn ceiling(&self) -> Option<f64> {
+        let Objective { column, side, .. } = self.objective?;
+        Some(side.orient(self.bounds[column][1 - side.parity()]) as f64 + 1.0)
+    }
+
+    /// The columns besides the objective's that can be rounded either way, with their values.
+    fn fractional(&self, state: &State) -> impl Iterator<Item = (usize, f64)> {
+        let basic = self.simplex.basic_columns().filter(|_| self.is_solved());
+        basic.map(|column| (column, self.simplex.values[column])).filter(|&(number, value)| {
+            (WHOLE..1.0 - WHOLE).contains(&value.fract())
+                && self.objective.is_none_or(|objective| objective.column != number)
+                && state.truth(self.system.columns[number].at_least(value.ceil() as i64)).is_none()
+        })
+    }
+
     /// Rounds up the value that is nearest to the next integer, of those that are not whole.
-    pub(crate) fn round(&self, state: &State, objective: Option<View>) -> Option<Atom> {
-        let values =
-            self.system.columns.iter().zip(&self.simplex.values).filter(|_| self.is_solved());
-        let inner = values.filter(|(_, value)| (WHOLE..1.0 - WHOLE).contains(&value.fract()));
-        let fractions = inner.filter_map(|(column, value)| {
-            let up = column.at_least(value.ceil() as i64);
-            let is_wanted = objective.is_none_or(|objective| objective.var() != column.var())
-                && state.truth(up).is_none();
+    pub(crate) fn round(&self, state: &State) -> Option<Atom> {
+        let fractions = self.fractional(state).map(|(number, value)| {
+            let column = self.system.columns[number];
             // Deciding a narrow variable settles more.
-            is_wanted.then(|| (value.fract() - (column.width(state) as f64).ln(), up))
+            (
+                value.fract() - (column.width(state) as f64).ln(),
+                column.at_least(value.ceil() as i64),
+            )
         });
         fractions.max_by(|a, b| a.0.total_cmp(&b.0)).map(|found| found.1)
+    }
+
+    /// The decisions that keep each column at its whole relaxed value, unless `solution` differs there.
+    /// Each comes with the reduced cost of leaving that value.
+    pub(crate) fn agreement(&self, state: &State, solution: Option<&[i64]>) -> Vec<(f64, Atom)> {
+        let mut atoms = Vec::new();
+        for (number, column) in self.system.columns.iter().enumerate().filter(|_| self.is_solved())
+        {
+            let (value, whole) =
+                (self.simplex.values[number], self.simplex.values[number].round() as i64);
+            let [low, high] = column.bounds(state);
+            if (value - whole as f64).abs() < WHOLE
+                && (whole == low) != (whole == high)
+                && solution.is_none_or(|values| column.value_in(values) == Some(whole))
+                && self.objective.is_none_or(|objective| objective.column != number)
+            {
+                let kept =
+                    if whole == low { !column.at_least(low + 1) } else { column.at_least(high) };
+                atoms.push((self.simplex.reduced_costs[number].abs(), kept));
+            }
+        }
+        atoms
     }
 
     /// The open variables at their relaxed values, if all of those are whole.

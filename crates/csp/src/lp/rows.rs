@@ -58,11 +58,11 @@ impl Rows {
         self.value_terms <= MAX_TERMS / 2 && !self.is_overgrown
     }
 
-    /// Notes that the Boolean atom `name` is true just if `meaning` is.
-    pub(super) fn add_name(&mut self, state: &State, name: Atom, meaning: Atom) {
-        if meaning.test() != Test::AtLeast && self.has_room(2) {
-            self.names.push([state.canonical(name), meaning]);
-        }
+    /// Notes that the Boolean atom `name` is true just if `meaning` is, and returns whether it has.
+    pub(super) fn add_name(&mut self, state: &State, name: Atom, meaning: Atom) -> bool {
+        let is_taken = meaning.test() != Test::AtLeast && self.has_room(2);
+        self.names.extend(is_taken.then(|| [state.canonical(name), meaning]));
+        is_taken
     }
 
     /// Notes that `values[index] == result`.
@@ -83,16 +83,20 @@ impl Rows {
         self.is_overgrown
     }
 
-    /// Adds the clause, unless it holds already.
+    /// Adds the clause, unless it holds already. It returns whether that is linear, as it is over Booleans.
     pub(super) fn add_clause(
         &mut self,
         state: &State,
         atoms: impl IntoIterator<Item = Atom, IntoIter: Clone>,
-    ) {
-        let atoms = atoms.into_iter();
-        if self.clauses.total() <= MAX_TERMS && !atoms.clone().any(|atom| state.holds(atom)) {
-            self.clauses.push(atoms.filter(|&atom| !state.holds(!atom)));
+    ) -> bool {
+        let mut open = atoms.into_iter().filter(|&atom| !state.holds(!atom));
+        if open.clone().any(|atom| state.holds(atom)) {
+            return true;
         }
+        if self.clauses.total() <= MAX_TERMS {
+            self.clauses.push(open.clone());
+        }
+        open.all(|atom| state.slot(atom.var()).is_boolean())
     }
 
     /// Ends the rows. `is_linear` says whether the model has nothing but them and the clauses.

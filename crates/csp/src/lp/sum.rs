@@ -14,6 +14,10 @@ impl Sum {
         Self { constant, ..Self::default() }
     }
 
+    pub(super) fn of(column: u32) -> Self {
+        Self { weights: [(column, 1)].into(), constant: 0 }
+    }
+
     pub(super) fn add(&mut self, factor: i128, other: &Self) {
         self.constant += factor * other.constant;
         for (&number, weight) in &other.weights {

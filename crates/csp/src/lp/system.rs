@@ -21,6 +21,10 @@ pub(super) struct System {
     numbers: HashMap<Column, u32>,
     /// The variables whose values have columns.
     pub encoded: BTreeMap<Var, Names>,
+    /// For atoms of integers, the atoms of Booleans that say the same, whose columns serve both.
+    pub names: BTreeMap<Atom, Atom>,
+    /// How many values of each variable the conditions speak of.
+    pub value_counts: HashMap<Var, u64>,
     /// A hash of each row, by which a repeated one is left out.
     hashes: HashSet<u64>,
     pub terms: Lists<(u32, i64)>,
@@ -68,6 +72,13 @@ impl System {
     pub(super) fn boolean(&mut self, atom: Atom) -> Sum {
         let weights = [(self.number(Column::of(atom.var())), atom.side().orient(1).into())];
         Sum { weights: weights.into(), constant: atom.side().is_negated().into() }
+    }
+
+    pub(super) fn open_columns(&self, state: &State) -> usize {
+        self.columns
+            .iter()
+            .filter(|column| column.var() != Var::ZERO && column.width(state) > 0)
+            .count()
     }
 
     pub(super) fn find(&self, column: Column) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! Shares one thread's work among the subsolvers.
 //!
 //! The rule is weighted fair queueing on the work clock. The main search has the share 1. Every
-//! other subsolver has the share `GREATEST_SHARE * score³`, and at least `LEAST_SHARE`. After each
+//! other subsolver has the share `FULL_SHARE * score³`, and at least `LEAST_SHARE`. After each
 //! of its time slices, its score decays, and then rises to the progress that it reports, or to
 //! a reward if it has found a solution. The subsolver whose work is least for its share runs next. No
 //! clock is read, so a run on one thread repeats exactly. Each further thread favours another method.
@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use crate::engine::propagate::Engine;
 use crate::model::Error;
 use crate::parameters::scheduler::{
-    FAVOURITE_SCORE, FAVOURITES, FIRST_SCORE, GREATEST_SHARE, LEAD_SCORE, LEAST_SHARE, LEAST_SLICE,
+    FAVOURITE_SCORE, FAVOURITES, FIRST_SCORE, FULL_SHARE, LEAD_SCORE, LEAST_SHARE, LEAST_SLICE,
     OPENING_FAILURES, OPENING_WORK, SCORE_DECAY, SLICE_DIVISOR, SOLUTION_SCORE, SPEED_DECAY,
     SPEED_UPDATE,
 };
@@ -40,9 +40,8 @@ impl Entry {
         Self { method, subsolver: None, score, virtual_time: 0.0, speed: 0.0 }
     }
 
-    fn charge(&mut self, work: u64) {
-        let share =
-            self.score.map_or(1.0, |score| (GREATEST_SHARE * score.powi(3)).max(LEAST_SHARE));
+    fn charge(&mut self, work: u64, score: Option<f64>) {
+        let share = score.map_or(1.0, |score| (FULL_SHARE * score.powi(3)).max(LEAST_SHARE));
         self.virtual_time += work as f64 / share;
     }
 }
@@ -147,7 +146,7 @@ impl Scheduler {
             if (METHODS[entry.method].opens)(&problem.model) {
                 entry.virtual_time = -1.0;
             } else {
-                entry.charge(slice_length(turn.engine));
+                entry.charge(slice_length(turn.engine), entry.score);
             }
         }
         (self.slice, self.is_opening) = (None, false);
@@ -189,6 +188,7 @@ impl Scheduler {
         let work = turn.engine.budget.spent().max(slice.ends_at) - slice.began_at;
         let lead = self.note_speed(slice, work, turn.shared.cost());
         let entry = &mut self.entries[slice.place];
+        let granted = entry.score;
         if let (Some(score), Some(subsolver)) = (&mut entry.score, &mut entry.subsolver) {
             let for_solution =
                 if slice.has_found { SOLUTION_SCORE + LEAD_SCORE * lead } else { 0.0 };
@@ -198,7 +198,8 @@ impl Scheduler {
             let slices = work / (slice.ends_at - slice.began_at);
             *score = (0..slices).fold(*score, |score, _| score * SCORE_DECAY).max(reward);
         }
-        entry.charge(work);
+        // One long slice must not be paid for at a share that it has only just lowered.
+        entry.charge(work, granted.zip(entry.score).map(|(old, new)| old.max(new)));
     }
 
     /// Notes how far a slice has lowered the objective, and returns its subsolver's share of the speeds of all.

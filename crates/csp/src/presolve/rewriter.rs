@@ -32,6 +32,12 @@ impl Rewriter {
         self.items.get_mut(place).role = Role::Removed;
     }
 
+    /// Puts `sum` in place of the sum at `place`, under the same condition.
+    pub(super) fn replace(&mut self, place: usize, sum: &Sum) {
+        self.item_changes += 1;
+        self.items.get_mut(place).kind = Kind::Linear(sum.to_linear());
+    }
+
     /// Has the engine enforce `sum` in place of the sum at `place`. The linear relaxation keeps the
     /// first form.
     pub(super) fn reformulate(&mut self, place: usize, sum: &Sum) {

@@ -16,6 +16,8 @@ pub(crate) struct Builder {
     pub(super) differences: Candidates,
     /// The machines, whose number and sizes decide which get a Boolean for each pair of tasks.
     pub(super) machines: Vec<Machine>,
+    /// The very long lists of views that must differ.
+    pub(super) long_lists: Vec<Vec<View>>,
     /// The consistency level asked of the constraint that is being installed.
     pub consistency: Consistency,
     propagators: Vec<Box<dyn Propagator>>,
@@ -34,6 +36,7 @@ impl Builder {
             parities: Vec::new(),
             differences: Candidates::default(),
             machines: Vec::new(),
+            long_lists: Vec::new(),
             consistency: Consistency::Default,
             propagators: Vec::new(),
             pending: Vec::new(),
@@ -111,6 +114,7 @@ impl Builder {
     }
 
     pub(crate) fn finish(mut self) -> Outcome<Engine> {
+        self.install_long_lists()?;
         self.install_machines()?;
         self.install_differences()?;
         let parities = std::mem::take(&mut self.parities);

@@ -59,6 +59,11 @@ impl Phases {
         fixing.for_each(|atom| self.values[atom.var().index()] = atom.value);
     }
 
+    /// The saved values, if they are a solution.
+    pub(crate) fn solution(&self) -> Option<&[i64]> {
+        self.is_solution.then_some(&self.values)
+    }
+
     pub(crate) fn values(&self) -> &[i64] {
         &self.values
     }

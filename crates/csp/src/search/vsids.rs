@@ -2,7 +2,7 @@
 
 use super::ROOT_LEVEL;
 use crate::engine::store::{Atom, AtomMap, State, Test};
-use crate::parameters::search::{MAX_SCORED_ATOMS, VSIDS_DECAY};
+use crate::parameters::search::{FADING_CONFLICTS, FIRST_FADING, LEAST_FADING, MAX_SCORED_ATOMS};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -22,6 +22,7 @@ pub(crate) struct Vsids {
     /// The items that were found decided, each with the level at which it was found so.
     parked: Vec<(u32, u32)>,
     increment: f64,
+    conflicts: f64,
     /// The number of items beyond which the less active half is dropped.
     max_items: usize,
 }
@@ -49,7 +50,9 @@ impl Vsids {
                 self.sift_up(place);
             }
         }
-        self.increment /= VSIDS_DECAY;
+        self.conflicts += 1.0;
+        self.increment /=
+            1.0 - (FIRST_FADING / (1.0 + self.conflicts / FADING_CONFLICTS)).max(LEAST_FADING);
         if self.increment > 1e100 {
             self.items.iter_mut().for_each(|item| item.score *= 1e-100);
             self.increment *= 1e-100;

@@ -8,6 +8,8 @@ pub(crate) struct Workspace {
     pub nogoods: Nogoods,
     /// The best solution, or until there is one, the best partial solution.
     pub phases: Phases,
+    /// The highest bound on the objective's side that a relaxation has given at the root.
+    pub relaxed_bound: f64,
     pub stepping: ObjectiveStepping,
     pub statistics: Statistics,
 }
@@ -18,6 +20,7 @@ impl Workspace {
             chooser,
             nogoods: Nogoods::default(),
             phases: Phases::default(),
+            relaxed_bound: f64::MIN,
             stepping: ObjectiveStepping::default(),
             statistics: Statistics::default(),
         }

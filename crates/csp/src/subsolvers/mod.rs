@@ -7,6 +7,7 @@ mod bins;
 mod bisection;
 mod boxes;
 mod core_guided;
+mod failed_literals;
 mod feasibility_jump;
 mod fixed;
 mod free;
@@ -17,6 +18,7 @@ mod log;
 mod plan;
 mod probing;
 mod problem;
+mod repairing;
 mod routing;
 mod sandbox;
 mod schedule_lns;
@@ -104,6 +106,7 @@ pub(crate) const METHODS: &[Method] = &[
     Method::new("full_lp", free::start_with_full_lp),
     Method::new("walking_lns", lns::walking::start),
     Method::new("local_search", local_search::start),
+    Method::new("failed_literals", failed_literals::start),
     Method::opener("boxes", boxes::start, |model| model.bindings.has_unbounded()),
     Method::new("probing", probing::start),
     Method::opener("tabu_search", tabu_search::start, has_resources),

@@ -95,7 +95,10 @@ fn a_proof_survives_the_forgetting_of_clauses() -> Checked {
     let mut model = Model::new();
     let pigeons = model.int_vars(9, 0..8);
     for (place, a) in pigeons.iter().enumerate() {
-        pigeons[..place].iter().for_each(|b| model.post(a.ne(b)));
+        // Presolve would see through plain disequalities.
+        for (b, hole) in pigeons[..place].iter().flat_map(|b| (0..8).map(move |hole| (b, hole))) {
+            model.post(a.is_not(hole) | b.is_not(hole));
+        }
     }
     let mut solver = model.solver()?;
     assert!(solver.learning(Learning::On).restarts(Restarts::Luby(20)).solve()?.is_none());

@@ -1,6 +1,7 @@
 //! The solver as its users see it.
 
 mod bad_input;
+mod conditions;
 mod configuring;
 mod discovery;
 #[path = "../fleets/mod.rs"]

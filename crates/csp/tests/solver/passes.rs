@@ -19,6 +19,8 @@ fn example(pass: &str) -> (Vec<Domain>, Post) {
         "repeats" => (alike(4, 8), repeated_quotients),
         "domains" => (alike(4, 8), tight_sum),
         "strides" => (vec![(-300..300).into(), (-6..7).into(), (0..9).into()], congruences),
+        "coefficients" => ([alike(3, 2), alike(2, 5)].concat(), big_weights),
+        "cliques" => (alike(7, 4), colouring),
         "energies" => (alike(6, 5), elastic_tasks),
         "products" => ([alike(3, 2), alike(2, 7), alike(1, 1)].concat(), products),
         "differences" => (alike(4, 8), chained_difference),
@@ -67,6 +69,27 @@ fn congruences(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
         (factor * x[0] + k[3]) % modulus == rest
             && 2 * x[0] + 33 * x[1] == 3 * (k[4] + 1) * x[2] + k[5]
     })
+}
+
+fn big_weights(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
+    model.post((x[3] + 2 * x[4]).le((20 + k[0]) * x[0] + k[1]));
+    model.post(x[1].is(1).implies((9 * x[2] - 7 * x[3] + x[4]).le(8 + k[2])));
+    Box::new(move |x| {
+        x[3] + 2 * x[4] <= (20 + k[0]) * x[0] + k[1]
+            && (x[1] == 0 || 9 * x[2] - 7 * x[3] + x[4] <= 8 + k[2])
+    })
+}
+
+fn colouring(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {
+    let edges = move || {
+        (0..7)
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .zip(k)
+            .filter(|edge| edge.1 > 0)
+            .map(|edge| edge.0)
+    };
+    edges().for_each(|(a, b)| model.post(x[a].ne(x[b])));
+    Box::new(move |x| edges().all(|(a, b)| x[a] != x[b]))
 }
 
 fn elastic_tasks(model: &mut Model, x: &[IntVar], k: Numbers) -> Meaning {

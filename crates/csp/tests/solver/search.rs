@@ -329,3 +329,46 @@ fn booleans_and_conditions_count_as_numbers() -> Checked {
     assert_eq!(model.solver()?.count()?, 1);
     Ok(())
 }
+
+/// So many items are kept apart lazily. Most are fixed, which leaves few enough to list.
+#[test]
+fn a_very_long_all_different_has_the_solutions_of_its_open_items() -> Checked {
+    for seed in 0..12 {
+        let (mut below, mut model) = (super::random_numbers(seed), Model::new());
+        let free: Vec<i64> = (0..7).map(|rank| 30 * rank + below(30) as i64).collect();
+        let open = model.int_vars(5, 0..210);
+        let views = open
+            .iter()
+            .zip([1, -1, 1, -1, 1])
+            .map(|(&var, sign)| var * sign + 209 * i64::from(sign < 0));
+        let views: Vec<_> = views.collect();
+        let taken = (0..2200).filter(|value| !free.contains(value)).map(ferz_csp::IntVar::from);
+        model.post(ferz_csp::all_different(views.iter().copied().chain(taken)));
+        model.post((views[0] + views[1]).le(views[2] + 20));
+        let fits = |at: &&Vec<i64>| {
+            (1..5).all(|item| !at[..item].contains(&at[item])) && at[0] + at[1] <= at[2] + 20
+        };
+        let candidates = super::assignments(&vec![free.iter().copied().collect(); 5]);
+        let expected: Vec<_> = candidates.iter().filter(fits).cloned().collect();
+        for learning in [ferz_csp::Learning::Off, ferz_csp::Learning::On] {
+            assert_eq!(
+                sorted(listed(model.solver()?.learning(learning), &views)?),
+                expected,
+                "seed {seed}"
+            );
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_permutation_of_ten_thousand_takes_no_failure() -> Checked {
+    let mut model = Model::new();
+    let items = model.int_vars(10_000, 0..10_000);
+    model.post(ferz_csp::all_different(&items));
+    let mut solver = model.solver()?;
+    let found = solver.solve()?.expect("there are as many values as items");
+    assert!(sorted(found.values(&items)).into_iter().eq(0..10_000));
+    assert_eq!(solver.statistics().failures, 0);
+    Ok(())
+}

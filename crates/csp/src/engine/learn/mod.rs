@@ -4,6 +4,7 @@ mod analysis;
 mod blame;
 mod reduction;
 mod shorten;
+mod vivify;
 
 pub(crate) use analysis::{Analyser, Nogood};
 pub(crate) use reduction::Reduction;

@@ -12,6 +12,7 @@ use super::queue::{Members, Queue};
 use super::{Budget, Clauses, Inequalities, Progress, Propagator};
 use crate::engine::store::{Atom, Reason, State, Stop, Var, View, Why};
 use crate::model::{Error, Limit};
+use crate::parameters::search::NODE_COST;
 
 /// The entries that the log may have, besides a few for each variable.
 const MAX_LOGGED: usize = 1 << 22;
@@ -130,6 +131,14 @@ impl Engine {
         self.state.push_level();
         self.marks
             .push((self.clauses.literals.true_count() as u32, self.queue.retired_count() as u32));
+    }
+
+    /// Opens a level, and propagates `atom` there as a decision. It must be neither true nor false.
+    pub(crate) fn try_out(&mut self, atom: Atom) -> Result<(), Halt> {
+        self.push_level();
+        self.budget.spend(NODE_COST);
+        self.state.assert(atom, Reason::Decision).map_err(|_| Halt::Conflict)?;
+        self.propagate()
     }
 
     /// Undoes every level above `level`.

@@ -103,15 +103,14 @@ impl Simplex {
     /// which a slack has a unit column.
     pub(super) fn solve_column(&mut self, column: &mut [f64]) {
         column.iter_mut().for_each(|entry| *entry = -*entry);
-        self.factors.solve(column);
-        self.work += (self.factors.size() + column.len()) as u64;
+        self.work += (self.factors.solve(column) + column.len()) as u64;
     }
 
-    /// The row of the inverse of the basis for the variable at `place`.
-    pub(super) fn inverse_row(&self, place: usize) -> Vec<f64> {
+    /// The row of the inverse of the basis for the variable at `place`, and the work.
+    pub(super) fn inverse_row(&self, place: usize) -> (Vec<f64>, usize) {
         let mut row = vec![0.0; self.active.len()];
         row[place] = -1.0;
-        self.factors.solve_transposed(&mut row);
-        row
+        let work = self.factors.solve_transposed(&mut row);
+        (row, work)
     }
 }

@@ -1,7 +1,9 @@
 //! The inverse of a sparse basis, as a product of elementary matrices: those of its LU factors, and
 //! one more for each pivot since (Suhl and Suhl, 1990).
 
-use super::NEGLIGIBLE;
+use std::ops::Range;
+
+use super::{NEGLIGIBLE, ROUNDING};
 use crate::engine::propagate::Lists;
 
 /// A pivot is at least this share of the greatest entry that could be one.
@@ -15,6 +17,11 @@ type Entry = (u32, f64);
 pub(super) struct Factors {
     pivots: Vec<Entry>,
     others: Lists<Entry>,
+    /// The other entries of U by rows, so that the transposed solve too can skip zeros.
+    upper_rows: Lists<Entry>,
+    /// The places of the matrices of U.
+    upper: Range<usize>,
+    slack_rows: Vec<u32>,
     /// The size before any update.
     fresh_size: usize,
 }
@@ -30,6 +37,8 @@ impl Factors {
         let (mut lower, mut upper, mut places) =
             (Self::default(), Self::default(), vec![None; columns.len()]);
         let (order, nucleus, counts) = order(columns, &is_open);
+        lower.slack_rows =
+            (0..is_open.len() as u32).filter(|&row| !is_open[row as usize]).collect();
         let (mut vector, mut touched, mut work) =
             (vec![0.0; is_open.len()], Vec::new(), 8 * columns.total());
         let mut first_filling = usize::MAX;
@@ -73,6 +82,12 @@ impl Factors {
             }
             upper.push((row, pivot), closed.into_iter());
         }
+        lower.upper = lower.pivots.len()..lower.pivots.len() + upper.pivots.len();
+        let entries =
+            upper.pivots.iter().zip(upper.others.iter()).flat_map(|(&(own, _), others)| {
+                others.iter().map(move |&(row, weight)| (row as usize, (own, weight)))
+            });
+        lower.upper_rows = Lists::grouped(is_open.len(), entries);
         for place in (0..upper.pivots.len()).rev() {
             lower.push(upper.pivots[place], upper.others[place].iter().copied());
         }
@@ -106,27 +121,49 @@ impl Factors {
         self.push((place as u32, solved[place]), others);
     }
 
-    /// Multiplies the column `vector` by the inverse.
-    pub(super) fn solve(&self, vector: &mut [f64]) {
-        for (&(row, pivot), others) in self.pivots.iter().zip(self.others.iter()) {
-            let factor = vector[row as usize] / pivot;
-            vector[row as usize] = factor;
-            if factor.abs() > NEGLIGIBLE * NEGLIGIBLE {
-                others
-                    .iter()
-                    .for_each(|&(other, weight)| vector[other as usize] -= factor * weight);
-            }
-        }
+    /// Multiplies the column `vector` by the inverse, and returns the work.
+    pub(super) fn solve(&self, vector: &mut [f64]) -> usize {
+        let pivots = self.pivots.iter().enumerate();
+        pivots.map(|(place, &pivot)| spread(vector, pivot, || &self.others[place])).sum()
     }
 
-    /// Multiplies the row `vector` by the inverse.
-    pub(super) fn solve_transposed(&self, vector: &mut [f64]) {
-        for (place, &(row, pivot)) in self.pivots.iter().enumerate().rev() {
+    /// Multiplies the row `vector` by the inverse, and returns the work.
+    pub(super) fn solve_transposed(&self, vector: &mut [f64]) -> usize {
+        let mut work = self.gather(self.upper.end..self.pivots.len(), vector);
+        // The rows of the slacks have no matrix, and come first in U.
+        let slacks = self.slack_rows.iter().map(|&row| (row, 1.0));
+        for pivot in slacks.chain(self.pivots[self.upper.clone()].iter().rev().copied()) {
+            work += spread(vector, pivot, || &self.upper_rows[pivot.0 as usize]);
+        }
+        work + self.gather(0..self.upper.start, vector)
+    }
+
+    /// Multiplies the row `vector` by the matrices at `places`, and returns the work.
+    fn gather(&self, places: Range<usize>, vector: &mut [f64]) -> usize {
+        for (place, (row, pivot)) in places.clone().rev().map(|place| (place, self.pivots[place])) {
             let others =
                 self.others[place].iter().map(|&(other, weight)| weight * vector[other as usize]);
             vector[row as usize] = (vector[row as usize] - others.sum::<f64>()) / pivot;
         }
+        4 * places.len() + self.others.start(places.end) - self.others.start(places.start)
     }
+}
+
+/// Divides an entry by its pivot, and takes multiples of that from the others. It returns the work.
+#[inline]
+fn spread<'a>(
+    vector: &mut [f64],
+    (row, pivot): Entry,
+    others: impl FnOnce() -> &'a [Entry],
+) -> usize {
+    if vector[row as usize].abs() <= ROUNDING {
+        vector[row as usize] = 0.0;
+        return 1;
+    }
+    let (factor, others) = (vector[row as usize] / pivot, others());
+    vector[row as usize] = factor;
+    others.iter().for_each(|&(other, weight)| vector[other as usize] -= factor * weight);
+    8 + others.len()
 }
 
 /// A column, and its row if that is decided.

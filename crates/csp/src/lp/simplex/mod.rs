@@ -36,7 +36,7 @@ pub(super) struct Simplex {
     costs: Vec<f64>,
     pub bounds: Vec<[f64; 2]>,
     pub values: Vec<f64>,
-    reduced_costs: Vec<f64>,
+    pub reduced_costs: Vec<f64>,
     /// Whether pivots have left the reduced costs of fixed columns out of date.
     has_stale_costs: bool,
     /// The columns that are not fixed, and the work of a pass over them.
@@ -100,20 +100,30 @@ impl Simplex {
         self.by_column = Lists::grouped(self.columns(), entries);
     }
 
-    /// Sums of rows that may round to a cut: each row that binds, and for up to `count` columns
-    /// whose values are not whole, the sum that has no other basic variable.
-    pub(super) fn suggest_sums(&self, count: usize) -> Vec<Vec<(u32, f64)>> {
-        let binding =
-            self.active.iter().filter(|&&row| !self.is_basic[self.columns() + row as usize]);
-        let is_fractional = |&place: &usize| {
-            let var = self.basis[place].var as usize;
-            var < self.columns() && (0.05..0.95).contains(&self.values[var].fract())
-        };
-        let isolating = (0..self.basis.len()).filter(is_fractional).take(count).map(|place| {
-            let multipliers = self.active.iter().copied().zip(self.inverse_row(place));
+    /// For each column whose value is not whole, the sum of rows that has no other basic variable. Those
+    /// nearest to a half come first.
+    pub(super) fn isolating_sums(&self) -> impl Iterator<Item = Vec<(u32, f64)>> {
+        let vars = self
+            .basis
+            .iter()
+            .map(|basic| basic.var as usize)
+            .enumerate()
+            .filter(|found| found.1 < self.columns());
+        let doubts = vars.map(|(place, var)| ((self.values[var].fract() - 0.5).abs(), place));
+        let mut doubts = Vec::from_iter(doubts.filter(|found| found.0 < 0.45));
+        doubts.sort_by(|a, b| a.0.total_cmp(&b.0));
+        doubts.into_iter().map(|(_, place)| {
+            let multipliers = self.active.iter().copied().zip(self.inverse_row(place).0);
             multipliers.filter(|found| found.1.abs() > NEGLIGIBLE).collect()
-        });
-        binding.map(|&row| vec![(row, 1.0)]).chain(isolating).collect()
+        })
+    }
+
+    pub(super) fn binding_rows(&self) -> impl Iterator<Item = u32> {
+        self.active.iter().copied().filter(|&row| !self.is_basic[self.columns() + row as usize])
+    }
+
+    pub(super) fn basic_columns(&self) -> impl Iterator<Item = usize> {
+        self.basis.iter().map(|basic| basic.var as usize).filter(|&var| var < self.columns())
     }
 
     fn columns(&self) -> usize {

@@ -13,8 +13,8 @@ impl Simplex {
     pub(super) fn pivot(&mut self, place: usize) -> bool {
         let leaving = self.basis[place].var as usize;
         let excess = self.excess(leaving, self.values[leaving]);
-        let mut inverse = self.inverse_row(place);
-        self.work += (2 * self.factors.size() + 8 * inverse.len()) as u64;
+        let (mut inverse, work) = self.inverse_row(place);
+        self.work += (work + 8 * inverse.len()) as u64;
         self.fill_pivot_row(&inverse);
         let Some(flips) = self.ratio_test(excess) else {
             let weights = self.active.iter().zip(&inverse);

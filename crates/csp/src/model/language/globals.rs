@@ -14,6 +14,9 @@ use crate::model::{Closure, Constraint, Domain, Expr, Global, clamp};
 /// | `Default` | also, if there are as many values as items, all but a value that only one item can take |
 /// | `Bounds` | the bounds that are in no solution (López-Ortiz et al., 2003) |
 /// | `Domain` | every value that is in no solution (Régin, 1994), if they fit 64 runs of 64 numbers; otherwise as `Bounds` |
+///
+/// With more than 2,048 items, `Default` only moves bounds past the values that are taken, so that its
+/// memory stays linear. It is as in the table if two such lists share a variable.
 pub fn all_different(items: impl IntoIterator<Item: Into<Expr>>) -> Constraint {
     all_different_except(items, Domain::default())
 }

@@ -19,6 +19,8 @@ passes! {
     domains: Repeated,
     strides: Repeated,
     products: Once,
+    coefficients: Once,
+    cliques: Once,
     energies: Once,
     differences: Once,
     disjunctives: Once,

@@ -4,6 +4,7 @@
 mod bit_set;
 mod bounds;
 mod domain;
+mod lazy;
 mod narrow;
 mod permutation;
 mod value;
@@ -18,10 +19,13 @@ pub(crate) fn install_except(
     operands: Vec<View>,
     exempt: Domain,
 ) -> Outcome {
-    if exempt.is_empty() {
-        install(builder, &operands)
-    } else {
+    if !exempt.is_empty() {
         value::install(builder, operands, exempt)
+    } else if builder.consistency == Consistency::Default && operands.len() > lazy::MAX_EAGER {
+        builder.long_lists.push(operands);
+        Ok(())
+    } else {
+        install(builder, &operands)
     }
 }
 

@@ -5,7 +5,7 @@
 
 use super::bounds::{Item, cite_crowd, mark_run, next_clear};
 use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
-use crate::engine::store::{Cell, Outcome, State, View, Why};
+use crate::engine::store::{Atom, Cell, Outcome, State, View, Why};
 use crate::propagators::resort;
 
 pub(super) const MAX_SPAN: i64 = 1022;
@@ -65,7 +65,10 @@ impl Narrow {
         let rivals: Vec<Item> =
             rivals.map(|view| Item { view, min: why.min(view), max: why.max(view) }).collect();
         let start = cite_crowd(rivals.iter(), why.min(view), end, surplus, why);
-        why.cite_all(start.filter(|_| surplus == 0).map(|start| view.at_least(start)));
+        match start {
+            Some(start) => why.cite_all((surplus == 0).then(|| view.at_least(start))),
+            None => self.items.iter().for_each(|item| why.cite_bounds(item.view)),
+        }
     }
 
     /// Reads the bounds of the open views, and returns how many views are fixed.
@@ -100,7 +103,7 @@ impl Narrow {
             least += 1;
         }
         if least > item.min {
-            state.set_min(item.view, least, |why| self.cite(item.view, least - 1, 0, why))?;
+            state.set_min(item.view, least, |why| why.later(least as usize - 1))?;
         }
         Ok(least > item.min)
     }
@@ -117,7 +120,7 @@ impl Narrow {
             }
             let least = next_clear(&self.in_hall, min as usize) as i64;
             if least > min {
-                state.set_min(view, least, |why| self.cite(view, least - 1, 0, why))?;
+                state.set_min(view, least, |why| why.later(least as usize - 1))?;
             }
             self.used[given / 64] |= 1 << (given % 64);
             let end = next_clear(&self.used, given);
@@ -153,5 +156,17 @@ impl Propagator for Narrow {
             self.raise_minima(state, true)?;
         }
         Ok(Progress::Pruned)
+    }
+
+    fn reason_cost(&self) -> Option<u32> {
+        Some(16 * self.items.len() as u32)
+    }
+
+    /// The hint is the last value that the view was crowded out of.
+    fn explain(&mut self, end: usize, atom: Atom, why: &mut Why) {
+        let item = self.items.iter().find(|item| item.view.var() == atom.var());
+        let item = *item.expect("a pruning is of one of the views");
+        let view = if item.view.side == atom.side() { item } else { self.mirrored(item) }.view;
+        self.cite(view, end as i64, 0, why);
     }
 }

@@ -27,46 +27,65 @@ impl Census {
         })
     }
 
-    /// Propagates that `total` of `items` equal `value`, which `premise` makes the value to count.
+    /// Propagates that `total` of `items` equal `value`. The reasons are left to [`explain`], with hints
+    /// from `first_hint` on.
     pub(super) fn enforce(
         self,
         state: &mut State,
         items: &[View],
-        (value, premise): (i64, Atom),
+        value: i64,
         total: View,
+        first_hint: usize,
     ) -> Outcome {
-        let cite = |why: &mut Why, test: fn(View, i64) -> Atom, enough: i64| {
-            why.cite(premise);
-            cite_earliest(why, items.iter().map(|&item| test(item, value)), enough);
-        };
-        let lacking = items.len() as i64 - self.possible;
-        state.set_min(total, self.sure, |why| cite(why, View::is, self.sure))?;
-        state.set_max(total, self.possible, |why| cite(why, View::is_not, lacking))?;
+        let for_total = |why: &mut Why| why.later(first_hint + 2 * items.len());
+        state.set_min(total, self.sure, for_total)?;
+        state.set_max(total, self.possible, for_total)?;
         let is_full = state.max(total) == self.sure;
         if self.sure == self.possible || !(is_full || state.min(total) == self.possible) {
             return Ok(());
         }
         // The open items are listed first, since pruning one may change another view of its variable.
-        let open: Vec<View> =
-            items.iter().copied().filter(|&item| state.truth(item.is(value)).is_none()).collect();
+        let is_open = |&place: &usize| state.truth(items[place].is(value)).is_none();
+        let open: Vec<usize> = (0..items.len()).filter(is_open).collect();
         if open.len() as i64 != self.possible - self.sure {
             return Ok(());
         }
-        open.into_iter().try_for_each(|item| {
-            state.enforce(if is_full { item.is_not(value) } else { item.is(value) }, |why| {
-                why.cite(if is_full {
-                    total.at_most(self.sure)
-                } else {
-                    total.at_least(self.possible)
-                });
-                if is_full {
-                    cite(why, View::is, self.sure);
-                } else {
-                    cite(why, View::is_not, lacking);
-                }
-            })
+        open.into_iter().try_for_each(|place| {
+            let atom = if is_full { items[place].is_not(value) } else { items[place].is(value) };
+            state.enforce(atom, |why| why.later(first_hint + 2 * place + usize::from(is_full)))
         })
     }
+}
+
+/// How many hints the count of one value takes.
+pub(super) fn hint_count(items: &[View]) -> usize {
+    2 * items.len() + 1
+}
+
+/// Gives the reason of a pruning by [`Census::enforce`].
+pub(super) fn explain(
+    items: &[View],
+    value: i64,
+    total: View,
+    (hint, atom): (usize, Atom),
+    why: &mut Why,
+) {
+    let (pruned, all) = (items.get(hint / 2), items.len() as i64);
+    let (have, enough) = match pruned {
+        None if atom.side() == total.side => (true, total.least_by(atom)),
+        None => (false, all - total.most_by(atom)),
+        Some(_) if hint % 2 == 1 => {
+            why.cite_max(total);
+            (true, why.max(total))
+        }
+        Some(_) => {
+            why.cite_min(total);
+            (false, all - why.min(total))
+        }
+    };
+    let others = items.iter().filter(|&item| Some(item) != pruned);
+    let atoms = others.map(|item| if have { item.is(value) } else { item.is_not(value) });
+    cite_earliest(why, atoms, enough.max(0));
 }
 
 /// Cites the `enough` of `atoms` that became true first.
@@ -127,11 +146,16 @@ impl Propagator for Counter {
         }
         if let Some(value) = state.value(self.value) {
             let census = Census::take(state, items, value);
-            census.enforce(state, items, (value, self.value.is(value)), total)?;
+            census.enforce(state, items, value, total, 0)?;
             if census.sure == census.possible {
                 return Ok(Progress::Entailed);
             }
         }
         Ok(Progress::Pruned)
+    }
+
+    fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
+        why.cite_value(self.value);
+        explain(&self.items, why.min(self.value), self.total, (hint, atom), why);
     }
 }

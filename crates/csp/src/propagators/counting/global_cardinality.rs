@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::count::Census;
+use super::count::{Census, explain, hint_count};
 use crate::engine::propagate::{Priority, Progress, Propagator, Subscriber};
-use crate::engine::store::{Atom, Cell, Outcome, State, View, ones};
+use crate::engine::store::{Atom, Cell, Outcome, State, View, Why, ones};
 use crate::model::Sense;
 use crate::propagators::Builder;
 
@@ -60,14 +60,29 @@ impl Propagator for Window {
                 censuses[bit].sure += i64::from(state.is_fixed(item));
             }
         }
-        for &(value, count) in self.counted.iter() {
+        for (place, &(value, count)) in self.counted.iter().enumerate() {
             let bit = (value - self.base) as usize;
             if before >> bit & 1 == 0 {
-                censuses[bit].enforce(state, &self.items, (value, Atom::TRUE), count)?;
+                censuses[bit].enforce(
+                    state,
+                    &self.items,
+                    value,
+                    count,
+                    place * hint_count(&self.items),
+                )?;
                 settled |= u64::from(censuses[bit].sure == censuses[bit].possible) << bit;
             }
         }
         state.cells.update(self.settled, settled as i64);
         Ok(Progress::Pruned)
+    }
+
+    fn reason_cost(&self) -> Option<u32> {
+        Some(4 * self.items.len() as u32)
+    }
+
+    fn explain(&mut self, hint: usize, atom: Atom, why: &mut Why) {
+        let (value, count) = self.counted[hint / hint_count(&self.items)];
+        explain(&self.items, value, count, (hint % hint_count(&self.items), atom), why);
     }
 }

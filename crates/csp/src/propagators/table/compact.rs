@@ -162,6 +162,7 @@ impl CompactTable {
     fn drop_rows(&mut self, state: &mut State, at: usize) {
         let (column, words) = (&self.columns[at], self.mask.len());
         let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
+        state.extra_work += entries.len() as u64;
         let size = partition(entries, |entry| !state.holds(column.lacks(entry.rank)));
         state.cells.set(self.sizes.nth(at), size as i64);
         let (kept, lost) = entries.split_at(size);
@@ -190,6 +191,7 @@ impl CompactTable {
     fn drop_values(&mut self, state: &mut State, at: usize) -> Outcome {
         let column = &self.columns[at];
         let entries = &mut self.entries[at][..state.cells.get(self.sizes.nth(at)) as usize];
+        state.extra_work += entries.len() as u64;
         let size = if column.supports.is_empty() {
             self.live.support_by_lists(state, column, entries, &mut self.witnesses)
         } else {

@@ -11,12 +11,12 @@ mod rules;
 use packing::Packing;
 use rules::{ModelRules, Ties};
 
-use super::stagnation::Stagnation;
+use super::stagnation::Heuristic;
 use super::{Step, Subsolver, Turn};
 use crate::engine::propagate::Halt;
 use crate::engine::store::{Assignment, Atom};
 use crate::model::{Error, Limit};
-use crate::parameters::packing::{MAX_REJECTIONS, TARGET_WORK};
+use crate::parameters::packing::TARGET_WORK;
 use crate::random::Random;
 use crate::search::{ROOT_LEVEL, assume};
 use crate::structure::packing::Bins;
@@ -31,7 +31,6 @@ struct BinSearch {
     ties: Option<Ties>,
     /// How many packings in a row have come to nothing.
     rejections: u32,
-    stagnation: Stagnation,
 }
 
 /// What the packing is being repaired for.
@@ -48,14 +47,13 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
     let bins = Bins::read(&turn.problem.model, &turn.engine.state)?;
     let weights = bins.items.iter().map(|item| item.weight).collect();
     let random = Random::new(turn.problem.seed.wrapping_add(turn.problem.thread as u64));
-    Some(Box::new(BinSearch {
+    Some(Heuristic::subsolver(BinSearch {
         bins,
         packing: Packing::new(weights, random),
         attempt: None,
         caution: 1,
         ties: None,
         rejections: 0,
-        stagnation: Stagnation::default(),
     }))
 }
 
@@ -147,7 +145,9 @@ impl BinSearch {
         }
         Ok(step)
     }
+}
 
+impl Heuristic for BinSearch {
     fn advance(&mut self, turn: &mut Turn) -> Result<Step, Error> {
         if !turn.go_to_root()? {
             return Ok(Step::Finished);
@@ -176,20 +176,8 @@ impl BinSearch {
         }
         Ok(Step::Paused)
     }
-}
 
-impl Subsolver for BinSearch {
-    fn step(&mut self, turn: &mut Turn) -> Result<Step, Error> {
-        if self.rejections > MAX_REJECTIONS {
-            return Ok(Step::Retired);
-        }
-        turn.shared.is_settled().map_err(Limit::error)?;
-        let step = self.advance(turn)?;
-        self.stagnation.note(turn, step == Step::Found);
-        Ok(step)
-    }
-
-    fn progress(&mut self, turn: &Turn) -> f64 {
-        self.stagnation.progress(turn)
+    fn rejections(&self) -> u32 {
+        self.rejections
     }
 }

@@ -9,7 +9,7 @@ use crate::parameters::subsolvers::MAX_CORE_TERMS;
 use crate::search::{Analysis, ConflictDriven, Cursor, Phases, ROOT_LEVEL, Strategy, Workspace};
 
 /// A sum of wider terms could overflow.
-const MAX_WIDTH: i64 = 1 << 40;
+pub(super) const MAX_WIDTH: i64 = 1 << 40;
 
 pub(super) struct Assumptions {
     pub objective: Objective,
@@ -25,7 +25,7 @@ pub(super) struct Assumptions {
     summed: usize,
     /// Whether a core was too large to take.
     pub is_overgrown: bool,
-    analyser: Analyser,
+    pub analyser: Analyser,
     conflict_driven: ConflictDriven,
 }
 
@@ -85,7 +85,7 @@ impl Assumptions {
         self.is_overgrown |= self.summed + places.len() > MAX_CORE_TERMS
             || terms.clone().any(|term| -state.given_lower(-term.side.var().side()) > MAX_WIDTH);
         if !self.is_overgrown && terms.clone().all(|term| term.weight >= self.stratum) {
-            self.objective.add_core(state, &places);
+            self.objective.add_core(state, &places, 1);
             self.summed += places.len();
         }
     }

@@ -5,6 +5,7 @@
 //! all their combinations. It adds variables, so it works on a copy of the engine.
 
 mod assumptions;
+mod cliques;
 mod objective;
 
 use assumptions::Assumptions;
@@ -13,7 +14,8 @@ use objective::Objective;
 use super::Turn;
 use super::sandbox::Sandbox;
 use super::trend::Trend;
-use crate::engine::store::{Atom, Outcome};
+use crate::engine::propagate::Halt;
+use crate::engine::store::Atom;
 use crate::lp::linearise;
 use crate::model::Error;
 use crate::parameters::scheduler::FIRST_SCORE;
@@ -27,6 +29,7 @@ struct CoreGuided {
     sandbox: Sandbox,
     tree: TreeSearch,
     assumptions: Assumptions,
+    has_sought_cliques: bool,
     /// The restarts since the last core.
     restarts: u64,
     /// The greatest value of the objective's side that is still wanted.
@@ -51,6 +54,7 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
         sandbox,
         tree: TreeSearch::new(true, RESTARTS.allowance(0)),
         assumptions: Assumptions::new(sum, conflict_driven),
+        has_sought_cliques: false,
         restarts: 0,
         ceiling: turn.engine.state.upper(objective.side),
         trend: Trend::new(turn.engine.state.lower(objective.side) as f64),
@@ -58,21 +62,35 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
 }
 
 impl CoreGuided {
-    /// Restarts, with the cores as terms.
-    fn rewrite(&mut self, turn: &mut Turn) -> Outcome {
-        let (engine, objective) = (&mut self.sandbox.engine, &mut self.assumptions.objective);
+    /// Restarts, with the cores as terms. It returns whether that leaves any hope of a solution.
+    fn rewrite(&mut self, turn: &mut Turn) -> Result<bool, Error> {
+        let before = self.sandbox.engine.budget.spent();
+        let outcome = self.take_cores();
+        turn.engine.budget.spend_much(self.sandbox.engine.budget.spent() - before);
+        self.start_pass();
+        match outcome {
+            Err(Halt::Interrupted) => Err(self.sandbox.engine.take_interruption()),
+            outcome => Ok(outcome.is_ok()),
+        }
+    }
+
+    fn take_cores(&mut self) -> Result<(), Halt> {
+        let Sandbox { engine, workspace } = &mut self.sandbox;
+        let Assumptions { objective, analyser, .. } = &mut self.assumptions;
         engine.backtrack(ROOT_LEVEL);
+        engine.propagate()?;
+        if !std::mem::replace(&mut self.has_sought_cliques, true) {
+            cliques::add_cliques(objective, engine)?;
+        }
         self.restarts = if objective.has_cores() { 0 } else { self.restarts + 1 };
         self.tree.allowance = RESTARTS.allowance(self.restarts);
         if objective.has_cores() {
-            self.sandbox.workspace.nogoods.detach(engine);
-            objective.rewrite(engine)?;
-            self.sandbox.workspace.phases.grow(&engine.state);
-            turn.engine.budget.spend(engine.size() as u32);
+            objective.minimise_cores(engine, analyser)?;
+            workspace.nogoods.detach(engine);
+            objective.rewrite(engine).map_err(|_| Halt::Conflict)?;
+            workspace.phases.grow(&engine.state);
         }
-        objective.harden(&mut engine.state, self.ceiling)?;
-        self.start_pass();
-        Ok(())
+        objective.harden(&mut engine.state, self.ceiling).map_err(|_| Halt::Conflict)
     }
 
     fn start_pass(&mut self) {
@@ -98,6 +116,9 @@ impl Subsolver for CoreGuided {
         if turn.shared.cost().is_some() {
             self.ceiling = self.ceiling.min(-turn.improvement().value);
         }
+        if !self.has_sought_cliques && !self.rewrite(turn)? {
+            return Ok(Step::Finished);
+        }
         loop {
             let report = self.sandbox.search(turn, &mut self.tree, &mut self.assumptions)?;
             let least = self.sandbox.engine.state.given_lower(objective.side);
@@ -122,7 +143,7 @@ impl Subsolver for CoreGuided {
                 _ => return Ok(report.into()),
             };
             // The solution is within the ceiling, so rewriting fails only if there is none.
-            if self.rewrite(turn).is_err() {
+            if !self.rewrite(turn)? {
                 return Ok(Step::Finished);
             }
             if let Some(values) = solution {

@@ -5,10 +5,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use crate::engine::propagate::Engine;
+use crate::engine::learn::Analyser;
+use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, Outcome, Reason, Side, State, Var, View};
 use crate::lp::Rows;
 use crate::model::{Sense, clamp, div_ceil};
+use crate::parameters::subsolvers::MINIMISING_ROUNDS;
 use crate::propagators::Builder;
 
 /// A heavier term is not replaced by its definition, so that products of weights fit.
@@ -23,15 +25,17 @@ pub(super) struct Term {
 /// A core that has no variable yet. Collecting many first saves work (Berg and Järvisalo, 2017).
 #[derive(Clone, Debug)]
 struct Core {
-    /// For each term, the bound just above its least value. One of them holds.
+    /// For each term, the bound just above its least value.
     rises: Vec<Atom>,
+    /// How many of those hold at least.
+    needed: i64,
     weight: i64,
 }
 
 impl Core {
     /// The least value of the sum of its terms.
     fn least(&self) -> i64 {
-        1 + self.rises.iter().map(|rise| rise.value - 1).sum::<i64>()
+        self.needed + self.rises.iter().map(|rise| rise.value - 1).sum::<i64>()
     }
 }
 
@@ -112,12 +116,34 @@ impl Objective {
         (-side).at_least(-state.given_lower(side))
     }
 
-    /// Notes that one of the terms at `places` is above its least value.
-    pub(super) fn add_core(&mut self, state: &State, places: &[usize]) {
+    /// Notes that at least `needed` of the terms at `places` are above their least values.
+    pub(super) fn add_core(&mut self, state: &State, places: &[usize], needed: usize) {
         let weight = places.iter().map(|&place| self.terms[place].weight).min().unwrap_or(0);
         places.iter().for_each(|&place| self.terms[place].weight -= weight);
         let rises = places.iter().map(|&place| !self.assumption(state, place)).collect();
-        self.cores.push(Core { rises, weight });
+        self.cores.push(Core { rises, needed: needed as i64, weight });
+    }
+
+    /// Core minimisation: drops from each core the terms that propagation does not need to refute it.
+    /// The engine must be at a fixpoint of the root.
+    pub(super) fn minimise_cores(
+        &mut self,
+        engine: &mut Engine,
+        analyser: &mut Analyser,
+    ) -> Result<(), Halt> {
+        for core in self.cores.iter_mut().filter(|core| core.needed == 1) {
+            let mut kept: Vec<Atom> = core.rises.iter().map(|&rise| !rise).collect();
+            // The atom that comes last is dropped if the others can do without it.
+            for _ in 0..kept.len().min(MINIMISING_ROUNDS) {
+                let half = kept.len().div_ceil(MINIMISING_ROUNDS);
+                kept.rotate_left(half);
+                kept = analyser.vivify(engine, &kept)?;
+            }
+            kept.sort_unstable();
+            let dropped = core.rises.extract_if(.., |rise| kept.binary_search(&!*rise).is_err());
+            self.terms.extend(dropped.map(|rise| Term { side: rise.side(), weight: core.weight }));
+        }
+        Ok(())
     }
 
     pub(super) fn has_cores(&self) -> bool {

@@ -7,18 +7,16 @@
 
 use super::neighbourhoods::NEIGHBOURHOODS;
 use super::{Base, Layout};
-use crate::engine::propagate::Engine;
 use crate::engine::store::{Assignment, Atom, View};
 use crate::model::{Error, MAX_VALUE};
 use crate::parameters::walking::{
-    CONFLICTS, EXPLORING_ODDS, FIRST_HISTORY, LEAST_SCORES, PATIENCE, PROOF_WORK, RECORD_DECAY,
-    SOLUTION_COST, STRICT_MOVES,
+    ASSUMED_GAINS, CONFLICTS, DRAWING_COST, EXPLORING_ODDS, FIRST_HISTORY, LEAST_SCORES, PATIENCE,
+    PROOF_WORK, RECORD_DECAY, SOLUTION_COST, STRICT_MOVES,
 };
 use crate::random::Random;
-use crate::search::{
-    Analysis, Cursor, Phases, Report, Strategy, TreeSearch, Vsids, Workspace, assume,
-};
+use crate::search::{Report, TreeSearch, assume};
 use crate::subsolvers::adaptive_size::AdaptiveSize;
+use crate::subsolvers::repairing::Repairing;
 use crate::subsolvers::sandbox::Sandbox;
 use crate::subsolvers::stagnation::Stagnation;
 use crate::subsolvers::{Step, Subsolver, Turn};
@@ -55,17 +53,11 @@ struct Record {
 struct Search {
     kind: usize,
     tree: TreeSearch,
-    decisions: Decisions,
+    decisions: Repairing,
     found: Option<Assignment>,
     /// Whether it takes its result however bad that is.
     is_kick: bool,
     work: u64,
-}
-
-struct Decisions {
-    vsids: Vsids,
-    /// Whether the hint is turned towards the current solution.
-    steers: bool,
 }
 
 pub(crate) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
@@ -97,7 +89,7 @@ impl Walk {
 
     /// Mostly a neighbourhood that has gained much for its work.
     fn choose_kind(&mut self) -> usize {
-        let rate = |record: &Record| (record.gains + 0.1) / (record.work + 1.0);
+        let rate = |record: &Record| (record.gains + ASSUMED_GAINS) / (record.work + 1.0);
         if self.random.below(EXPLORING_ODDS) == 0 {
             return self.random.place(self.records.len());
         }
@@ -124,7 +116,7 @@ impl Walk {
         } else {
             (Atom::TRUE, cost - 1)
         };
-        let work = (12 * vars.len() + current.values().len() / 4) as u64;
+        let work = (DRAWING_COST * vars.len() + current.values().len() / 4) as u64;
         turn.engine.budget.spend_much(work);
         let atoms = kept.iter().map(|&var| var.is(base.value(var)));
         let is_open = self.sandbox.reset(turn, atoms);
@@ -132,10 +124,7 @@ impl Walk {
         let mut tree = TreeSearch::new(true, CONFLICTS);
         let is_open = is_open && assume(&mut self.sandbox.engine, change).is_ok();
         tree.improvement = if is_open { self.objective.at_most(most) } else { Atom::FALSE };
-        let decisions = Decisions {
-            vsids: Vsids::new(&self.sandbox.engine.state),
-            steers: self.random.below(2) == 0,
-        };
+        let decisions = Repairing::new(&self.sandbox.engine.state, self.random.below(2) == 0);
         Some(Search { kind, tree, decisions, found: None, is_kick, work })
     }
 
@@ -216,31 +205,5 @@ impl Subsolver for Walk {
         let own = self.stagnation.as_ref().map_or(0.0, |stagnation| stagnation.progress(turn));
         let least = LEAST_SCORES[usize::from(turn.engine.budget.spent() > PROOF_WORK)];
         own.max(least) * self.general_stagnation.progress(turn)
-    }
-}
-
-impl Strategy for Decisions {
-    const STEPS_OBJECTIVE: bool = false;
-
-    fn decide(
-        &mut self,
-        engine: &mut Engine,
-        workspace: &mut Workspace,
-        cursor: &mut Cursor,
-    ) -> Result<Option<Atom>, Error> {
-        if let Some(active) = self.vsids.choose(&engine.state) {
-            return Ok(Some(workspace.phases.orient(&engine.state, active)));
-        }
-        let decision = workspace.chooser.choose(engine, cursor)?;
-        Ok(decision
-            .map(|it| if self.steers { workspace.phases.steer(&engine.state, it) } else { it }))
-    }
-
-    fn note_conflict(&mut self, analysis: &Analysis, _: &mut Phases) {
-        self.vsids.bump(analysis.involved);
-    }
-
-    fn backtrack(&mut self, level: usize) {
-        self.vsids.backtrack(level);
     }
 }

@@ -12,6 +12,7 @@ use neighbourhoods::NEIGHBOURHOODS;
 use partial_order::PartialOrder;
 
 use super::adaptive_size::AdaptiveSize;
+use super::repairing::Repairing;
 use super::sandbox::Sandbox;
 use super::scheduling::{Candidate, Instance, Workbench};
 use super::{Step, Subsolver, Turn};
@@ -20,7 +21,7 @@ use crate::engine::store::{Atom, State, View};
 use crate::model::Error;
 use crate::parameters::scheduling::{RESCHEDULING_CONFLICTS, SETUP_COST};
 use crate::random::Random;
-use crate::search::{Analysis, Cursor, Phases, Report, Strategy, TreeSearch, Vsids, Workspace};
+use crate::search::{Analysis, Cursor, Phases, Report, Strategy, TreeSearch, Workspace};
 
 struct ScheduleLns {
     instance: Instance,
@@ -44,9 +45,7 @@ struct Search {
 struct Decisions {
     order: PartialOrder,
     starts: [Vec<View>; 2],
-    /// Whether a task is tried at its old time, which suits objectives that do not favour early starts.
-    keeps_times: bool,
-    vsids: Vsids,
+    repairing: Repairing,
 }
 
 pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
@@ -78,8 +77,11 @@ impl ScheduleLns {
             order: PartialOrder::new(instance, &base, &is_free),
             starts: [free, kept]
                 .map(|tasks| tasks.iter().map(|&task| instance.tasks[task].start).collect()),
-            keeps_times: instance.makespan.is_none() && self.random.below(2) == 0,
-            vsids: Vsids::new(&self.sandbox.engine.state),
+            // Trying a task at its old time suits objectives that do not favour early starts.
+            repairing: Repairing::new(
+                &self.sandbox.engine.state,
+                instance.makespan.is_none() && self.random.below(2) == 0,
+            ),
         };
         Some(Search { kind, cost, tree, decisions })
     }
@@ -108,17 +110,15 @@ impl Subsolver for ScheduleLns {
     }
 }
 
-impl Decisions {
-    fn start_next(&self, state: &State, phases: &Phases) -> Option<Atom> {
-        let first = self.starts.iter().find_map(|starts| {
-            starts
-                .iter()
-                .filter(|&&start| !state.is_fixed(start))
-                .min_by_key(|&&start| state.bounds(start))
-        })?;
-        let earliest = first.at_most(state.min(*first));
-        Some(if self.keeps_times { phases.steer(state, earliest) } else { earliest })
-    }
+/// The earliest start of the first list that has an open one.
+fn start_next(lists: &[Vec<View>], state: &State) -> Option<Atom> {
+    let first = lists.iter().find_map(|starts| {
+        starts
+            .iter()
+            .filter(|&&start| !state.is_fixed(start))
+            .min_by_key(|&&start| state.bounds(start))
+    })?;
+    Some(first.at_most(state.min(*first)))
 }
 
 impl Strategy for Decisions {
@@ -130,15 +130,7 @@ impl Strategy for Decisions {
         workspace: &mut Workspace,
         cursor: &mut Cursor,
     ) -> Result<Option<Atom>, Error> {
-        let (state, phases) = (&engine.state, &workspace.phases);
-        let active = self.vsids.choose(state).map(|atom| phases.orient(state, atom));
-        if let decision @ Some(_) = active.or_else(|| self.start_next(state, phases)) {
-            return Ok(decision);
-        }
-        let decision = workspace.chooser.choose(engine, cursor)?;
-        Ok(decision.map(|decision| {
-            if self.keeps_times { phases.steer(&engine.state, decision) } else { decision }
-        }))
+        self.repairing.decide_or(engine, workspace, cursor, |state| start_next(&self.starts, state))
     }
 
     fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
@@ -153,11 +145,11 @@ impl Strategy for Decisions {
         }
     }
 
-    fn note_conflict(&mut self, analysis: &Analysis, _: &mut Phases) {
-        self.vsids.bump(analysis.involved);
+    fn note_conflict(&mut self, analysis: &Analysis, phases: &mut Phases) {
+        self.repairing.note_conflict(analysis, phases);
     }
 
     fn backtrack(&mut self, level: usize) {
-        self.vsids.backtrack(level);
+        self.repairing.backtrack(level);
     }
 }

@@ -8,11 +8,10 @@ mod strip;
 
 use std::cmp::Reverse;
 
-use super::stagnation::Stagnation;
+use super::stagnation::Heuristic;
 use super::{Step, Subsolver, Turn};
 use crate::engine::store::{Atom, State};
 use crate::model::{Error, Limit, MAX_VALUE};
-use crate::parameters::packing::MAX_REJECTIONS;
 use crate::random::Random;
 use crate::structure::packing::Tile;
 
@@ -29,7 +28,6 @@ struct Skyline {
     /// How many layouts in a row the engine has rejected.
     rejections: u32,
     random: Random,
-    stagnation: Stagnation,
 }
 
 /// The least start and the greatest end on `axis`.
@@ -55,7 +53,7 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
     sizes.iter().try_fold(MAX_VALUE, |room, size| (size[1] <= room).then_some(room - size[1]))?;
     let mut order: Vec<usize> = (0..tiles.len()).collect();
     order.sort_by_key(|&tile| Reverse([sizes[tile][1], sizes[tile][0]]));
-    Some(Box::new(Skyline {
+    Some(Heuristic::subsolver(Skyline {
         tiles,
         sizes,
         origin: [across.0, along.0],
@@ -64,7 +62,6 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
         height: None,
         rejections: 0,
         random: Random::new(turn.problem.seed.wrapping_add(turn.problem.thread as u64)),
-        stagnation: Stagnation::default(),
     }))
 }
 
@@ -83,7 +80,9 @@ impl Skyline {
         self.height = Some(layout.height);
         Some(layout)
     }
+}
 
+impl Heuristic for Skyline {
     fn advance(&mut self, turn: &mut Turn) -> Result<Step, Error> {
         if !turn.go_to_root()? {
             return Ok(Step::Finished);
@@ -105,20 +104,8 @@ impl Skyline {
         self.rejections = if step == Step::Paused { self.rejections + 1 } else { 0 };
         Ok(step)
     }
-}
 
-impl Subsolver for Skyline {
-    fn step(&mut self, turn: &mut Turn) -> Result<Step, Error> {
-        if self.rejections > MAX_REJECTIONS {
-            return Ok(Step::Retired);
-        }
-        turn.shared.is_settled().map_err(Limit::error)?;
-        let step = self.advance(turn)?;
-        self.stagnation.note(turn, step == Step::Found);
-        Ok(step)
-    }
-
-    fn progress(&mut self, turn: &Turn) -> f64 {
-        self.stagnation.progress(turn)
+    fn rejections(&self) -> u32 {
+        self.rejections
     }
 }

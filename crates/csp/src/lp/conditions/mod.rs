@@ -3,7 +3,11 @@
 //! They speak of variables and of the 0/1 indicators of atoms. They make the relaxation tighter but far
 //! larger, so only a second copy of it has them.
 
-use crate::engine::store::{Atom, Bindings, State, View};
+mod extensional;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::engine::store::{Atom, Bindings, State, Var, View};
 use crate::load::Compiled;
 use crate::model::{FlatFact, Function, Global, IntVar, Item, Kind, Sense};
 use crate::parameters::lp::{MAX_ENCODED_VALUES, MAX_TERMS};
@@ -13,6 +17,8 @@ use crate::propagators::linear::{Reduced, reduce};
 pub(super) enum Part {
     Value(View),
     Truth(Atom),
+    /// The number of an auxiliary column, and a variable of the constraint that it serves.
+    Auxiliary(u32, Var),
 }
 
 /// The weighted parts add up to at most the bound, or to just that.
@@ -22,9 +28,22 @@ pub(super) struct Condition {
     pub is_equation: bool,
 }
 
+impl Condition {
+    /// The two atoms that it says are equivalent, if that is all.
+    pub(super) fn as_equivalence(&self) -> Option<[Atom; 2]> {
+        match self.parts[..] {
+            [(1, Part::Truth(a)), (-1, Part::Truth(b))] if self.is_equation && self.bound == 0 => {
+                Some([a, b])
+            }
+            _ => None,
+        }
+    }
+}
+
 /// The rows hold within the domains of `state`.
 pub(super) fn conditions(model: &Compiled, state: &State) -> Vec<Condition> {
-    let mut reader = Reader { state, bindings: &model.bindings, found: Vec::new(), terms: 0 };
+    let mut reader =
+        Reader { state, bindings: &model.bindings, found: Vec::new(), terms: 0, auxiliaries: 0 };
     for item in model.items.iter().filter(|item| item.role.is_relaxed()) {
         if reader.terms <= 4 * MAX_TERMS {
             reader.read(item);
@@ -38,6 +57,7 @@ struct Reader<'a> {
     bindings: &'a Bindings,
     found: Vec<Condition>,
     terms: usize,
+    auxiliaries: u32,
 }
 
 fn truth(weight: impl Into<i128>, atom: Atom) -> (i128, Part) {
@@ -114,6 +134,11 @@ impl Reader<'_> {
         if let Some(clauses) = sum.as_clauses(self.state) {
             return clauses.into_iter().for_each(|clause| self.add_clause(clause));
         }
+        if let (true, Sense::Equal, Ok(views)) =
+            (sum.is_row(), sense, Vec::from_iter(sum.views()).try_into())
+        {
+            self.add_marginals(views, sum.bound);
+        }
         let signs = [(sense != Sense::NotEqual, 1), (sense == Sense::Equal, -1)];
         for (_, sign) in signs.into_iter().filter(|sign| sign.0 && !sum.is_row()) {
             let views = sum.views().map(|view| if sign < 0 { -view } else { view });
@@ -121,6 +146,28 @@ impl Reader<'_> {
             let excess = truth((most - sign * sum.bound).max(0), guard);
             self.add(views.map(|view| value(1, view)).chain([excess]), false, most);
         }
+    }
+
+    /// If one of three views that add up to `total` numbers the pairs of the others' values, as the
+    /// index into a matrix does, each value of those is taken just as often as the pairs that have it.
+    fn add_marginals(&mut self, mut views: [View; 3], total: i64) -> Option<()> {
+        views.sort_by_key(|&view| self.state.size(view));
+        let ([first, second, index], mut pairs) = (views, BTreeMap::new());
+        let (values, places) = ([self.values(first)?, self.values(second)?], self.values(index)?);
+        for pair in values[0].iter().flat_map(|&a| values[1].iter().map(move |&b| [a, b])) {
+            let place = total - pair[0] - pair[1];
+            if places.binary_search(&place).is_ok() && pairs.insert(place, pair).is_some() {
+                return None;
+            }
+        }
+        for (axis, view) in [first, second].into_iter().enumerate() {
+            for &wanted in &values[axis] {
+                let own = pairs.iter().filter(|found| found.1[axis] == wanted);
+                let own = own.map(|(&place, _)| truth(1, index.is(place)));
+                self.add(own.chain([truth(-1, view.is(wanted))]), true, 0);
+            }
+        }
+        Some(())
     }
 
     fn read_function(&mut self, function: Function<View>, result: View) -> Option<()> {
@@ -225,7 +272,7 @@ impl Reader<'_> {
             Global::AllDifferent { items, exempt } => {
                 let lists =
                     items.iter().map(|&item| self.values(item)).collect::<Option<Vec<_>>>()?;
-                let values = std::collections::BTreeSet::from_iter(lists.into_iter().flatten());
+                let values = BTreeSet::from_iter(lists.into_iter().flatten());
                 let is_permutation = exempt.is_empty() && values.len() == items.len();
                 for wanted in values
                     .into_iter()
@@ -275,38 +322,9 @@ impl Reader<'_> {
             Global::Table { items, cells } if cells.len() * items.len() < 4 * MAX_TERMS => {
                 self.add_table(&items, &cells);
             }
+            Global::Regular { items, automaton } => self.add_regular(&items, &automaton)?,
             _ => {}
         }
         Some(())
-    }
-
-    /// Each value of one column of a table bounds the other columns by the rows that have it.
-    fn add_table(&mut self, items: &[View], cells: &[i64]) {
-        let state = self.state;
-        let rows = cells.chunks_exact(items.len());
-        let rows: Vec<_> = rows
-            .filter(|row| items.iter().zip(*row).all(|(&item, &cell)| state.contains(item, cell)))
-            .collect();
-        let pairs =
-            (0..items.len()).flat_map(|key| (0..items.len()).map(move |other| (key, other)));
-        for (key, other) in
-            pairs.filter(|pair| pair.0 != pair.1 && state.size(items[pair.0]) <= MAX_ENCODED_VALUES)
-        {
-            let mut ranges = std::collections::BTreeMap::<i64, [i64; 2]>::new();
-            for row in &rows {
-                let [least, most] = ranges.entry(row[key]).or_insert([row[other]; 2]);
-                (*least, *most) = (row[other].min(*least), row[other].max(*most));
-            }
-            for (end, sign) in [(0, 1), (1, -1)] {
-                if ranges.values().any(|range| {
-                    range[end] != [state.min(items[other]), state.max(items[other])][end]
-                }) {
-                    let ends = ranges
-                        .iter()
-                        .map(|(&at, range)| truth(sign * range[end], items[key].is(at)));
-                    self.add(ends.chain([value(-sign, items[other])]), false, 0);
-                }
-            }
-        }
     }
 }

@@ -1,14 +1,18 @@
 //! Free search: conflict-driven, with restarts. It is the main search of a portfolio.
 //!
-//! Some of its restarts follow the user's hint instead, and some begin by probing the objective. A
-//! second copy of it has the linear relaxation, which prunes at each node and guides the decisions.
+//! Some of its restarts follow the user's hint instead, and some begin by probing the objective. Further
+//! copies of it have a linear relaxation, which prunes at each node and guides the decisions.
+
+mod relaxed;
+
+use relaxed::Relaxed;
 
 use super::{Problem, Step, Subsolver, Turn};
 use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, View};
 use crate::lp::{Hook, arc_count};
 use crate::model::Error;
-use crate::parameters::lp::{ARC_DILUTION, MAX_ARCS, MAX_NODES, SATISFYING_SCORE};
+use crate::parameters::lp::{MAX_ARCS, MAX_NODES, SATISFYING_SCORE};
 use crate::parameters::scheduler::{FIRST_SCORE, SCORE_DECAY};
 use crate::parameters::subsolvers::{HINT_FADING, PROBE_DIVISORS, PROBE_FADING, ROUND};
 use crate::search::{
@@ -25,7 +29,7 @@ struct Free {
 
 struct Decisions {
     conflict_driven: ConflictDriven,
-    lp: Option<Hook>,
+    relaxed: Option<Relaxed>,
     has_hint: bool,
     objective: Option<View>,
     /// The round in which the latest solution was found, if any was.
@@ -39,45 +43,68 @@ pub(super) fn start(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
 }
 
 pub(super) fn start_with_lp(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
-    // The relaxation's prunings have no propagator whose scope could stand for their reasons.
-    if turn.engine.state.has_default_reasons() {
-        return None;
-    }
     let (model, objective) = (&turn.problem.model, turn.problem.objective());
     let tour = objective.and_then(|objective| Tour::read(model, &turn.engine.state, objective));
-    if let Some(tour) =
-        tour.filter(|tour| tour.successors().is_some_and(|next| next.len() <= MAX_NODES))
-    {
-        return Some(Box::new(OnTour { tour, most_arcs: MAX_ARCS, search: None }));
-    }
-    let lp = Hook::new(model, turn.engine, objective, None)?;
-    Some(Box::new(Free::new(turn, Some(lp))))
+    let tour = tour.filter(|tour| tour.successors().is_some_and(|next| next.len() <= MAX_NODES));
+    WithLp::start(turn, tour.map_or(Kind::Plain, |tour| Kind::Tour(Box::new(tour))))
 }
 
 pub(super) fn start_with_full_lp(turn: &mut Turn) -> Option<Box<dyn Subsolver>> {
-    let objective =
-        turn.problem.objective().filter(|_| !turn.engine.state.has_default_reasons())?;
-    let lp = Hook::with_conditions(&turn.problem.model, turn.engine, objective)?;
-    Some(Box::new(Free::new(turn, Some(lp))))
+    WithLp::start(turn, Kind::Full)
 }
 
-/// Free search with the relaxation of a tour, which has columns only for the arcs that are left.
-struct OnTour {
-    tour: Tour,
-    /// The relaxation is made, or made anew, when at most so many arcs are left.
-    most_arcs: u64,
+/// Free search with a relaxation, which is made anew whenever the root has made it far smaller.
+struct WithLp {
+    kind: Kind,
     search: Option<Free>,
 }
 
-impl Subsolver for OnTour {
+enum Kind {
+    Plain,
+    /// It has rows for conditions and global constraints too.
+    Full,
+    /// It has a column for each arc, and so waits until few enough are left.
+    Tour(Box<Tour>),
+}
+
+impl WithLp {
+    fn start(turn: &Turn, kind: Kind) -> Option<Box<dyn Subsolver>> {
+        // The relaxation's prunings have no propagator whose scope could stand for their reasons.
+        (!turn.engine.state.has_default_reasons())
+            .then(|| Box::new(Self { kind, search: None }) as _)
+    }
+
+    fn lp(&self) -> Option<&Hook> {
+        Some(&self.search.as_ref()?.decisions.relaxed.as_ref()?.lp)
+    }
+
+    fn wants_relaxation(&self, state: &State) -> bool {
+        match (self.lp(), &self.kind) {
+            (Some(lp), _) => lp.is_diluted(state),
+            (None, Kind::Tour(tour)) => {
+                arc_count(state, tour.successors().unwrap_or_default()) <= MAX_ARCS
+            }
+            (None, _) => true,
+        }
+    }
+
+    fn relax(&self, turn: &mut Turn) -> Option<Hook> {
+        let (Problem { model, .. }, objective) = (turn.problem, turn.problem.objective());
+        match &self.kind {
+            Kind::Plain => Hook::new(model, turn.engine, objective, None),
+            Kind::Full => Hook::with_conditions(model, turn.engine, objective),
+            Kind::Tour(tour) => Hook::new(model, turn.engine, objective, Some(tour)),
+        }
+    }
+}
+
+impl Subsolver for WithLp {
     fn step(&mut self, turn: &mut Turn) -> Result<Step, Error> {
-        let arcs = arc_count(&turn.engine.state, self.tour.successors().unwrap_or_default());
         // Only a new time slice begins at the root.
-        if turn.is_new_slice && arcs <= self.most_arcs {
-            let Problem { model, .. } = turn.problem;
-            let lp = Hook::new(model, turn.engine, turn.problem.objective(), Some(&self.tour));
-            let Some(lp) = lp else { return Ok(Step::Retired) };
-            (self.search, self.most_arcs) = (Some(Free::new(turn, Some(lp))), arcs / ARC_DILUTION);
+        if turn.is_new_slice && self.wants_relaxation(&turn.engine.state) {
+            let Some(mut lp) = self.relax(turn) else { return Ok(Step::Retired) };
+            lp.conflicts = self.lp().map(|old| old.conflicts).unwrap_or_default();
+            self.search = Some(Free::new(turn, Some(lp)));
         }
         self.search.as_mut().map_or(Ok(Step::Idle), |search| search.step(turn))
     }
@@ -92,7 +119,7 @@ impl Free {
         let decisions = Decisions {
             conflict_driven: ConflictDriven::new(&turn.engine.state, &mut turn.workspace.phases),
             has_hint: turn.problem.has_branching && lp.is_none(),
-            lp,
+            relaxed: lp.map(|lp| Relaxed::new(lp, turn.problem.seed)),
             objective: turn.problem.objective(),
             improved_in: None,
             raised: 0.0,
@@ -112,7 +139,7 @@ impl Subsolver for Free {
             self.tree.start_over();
             decisions.improved_in = Some(decisions.round());
         }
-        decisions.lp.iter_mut().for_each(|lp| lp.pause_at = turn.latest_pause());
+        decisions.relaxed.iter_mut().for_each(|relaxed| relaxed.lp.pause_at = turn.latest_pause());
         loop {
             let report = turn.search_until_restart(&mut self.tree, decisions)?;
             if report != Report::RestartDue {
@@ -122,16 +149,16 @@ impl Subsolver for Free {
                 self.tree.start_over();
                 turn.workspace.statistics.restarts += 1;
                 decisions.conflict_driven.restarts += 1;
-                decisions.lp.iter_mut().for_each(Hook::note_restart);
-                self.tree.allowance =
-                    turn.problem.conflict_restarts().allowance(decisions.restarts());
+                let restarts = decisions.restarts();
+                decisions.relaxed.iter_mut().for_each(|relaxed| relaxed.restart(restarts));
+                self.tree.allowance = turn.problem.conflict_restarts().allowance(restarts);
             }
         }
     }
 
     /// A relaxation earns its time by the conflicts that it finds, or by the share of the gap that it closes.
     fn progress(&mut self, turn: &Turn) -> f64 {
-        let Some(lp) = &self.decisions.lp else { return 0.0 };
+        let Some(Relaxed { lp, .. }) = &self.decisions.relaxed else { return 0.0 };
         if self.decisions.objective.is_none() {
             return lp.worth().min(SATISFYING_SCORE);
         }
@@ -141,7 +168,12 @@ impl Subsolver for Free {
         let closed = raised / (raised + gap);
         // That share fades like a score.
         self.decisions.raised = gap * SCORE_DECAY * closed / (1.0 - SCORE_DECAY * closed);
-        lp.worth().max(closed)
+        // Beside a tighter relaxation, a looser one is not needed.
+        let ceiling = self.decisions.objective.map_or(0, |view| view.at_least(cost).value) as f64;
+        let own = lp.root_value.filter(|&own| own < turn.workspace.relaxed_bound && own < ceiling);
+        let tightness = own
+            .map_or(1.0, |own| (ceiling - turn.workspace.relaxed_bound).max(0.0) / (ceiling - own));
+        (lp.worth() * tightness.sqrt()).max(closed)
     }
 }
 
@@ -173,19 +205,6 @@ impl Decisions {
         let gain = (max - min) / PROBE_DIVISORS[self.round() as usize % PROBE_DIVISORS.len()];
         Some(objective.at_most(max - gain)).filter(|&probe| is_due && state.truth(probe).is_none())
     }
-
-    /// A decision that agrees with the relaxed solution, if the relaxation has an opinion.
-    fn follow_lp(&mut self, state: &State, phases: &Phases) -> Option<Atom> {
-        if let planned @ Some(_) = self.lp.as_mut()?.follow_whole_solution(state) {
-            return planned;
-        }
-        let lp = self.lp.as_ref()?;
-        let rounded = || lp.relaxation.round(state, self.objective);
-        lp.dives(self.restarts()).then(rounded).flatten().or_else(|| {
-            let Some(active) = self.conflict_driven.vsids.choose(state) else { return rounded() };
-            lp.relaxation.orient(active).or(Some(phases.orient(state, active)))
-        })
-    }
 }
 
 impl Strategy for Decisions {
@@ -195,34 +214,40 @@ impl Strategy for Decisions {
         workspace: &mut Workspace,
         cursor: &mut Cursor,
     ) -> Result<Option<Atom>, Error> {
-        let probe =
-            (engine.state.level() == ROOT_LEVEL).then(|| self.probe(&engine.state)).flatten();
-        if let decision @ Some(_) =
-            probe.or_else(|| self.follow_lp(&engine.state, &workspace.phases))
-        {
-            return Ok(decision);
+        let (state, vsids) = (&engine.state, &mut self.conflict_driven.vsids);
+        let guided = match &mut self.relaxed {
+            Some(relaxed) => {
+                workspace.relaxed_bound =
+                    workspace.relaxed_bound.max(relaxed.lp.root_value.unwrap_or(f64::MIN));
+                relaxed.decide(state, &workspace.phases, vsids)
+            }
+            None => (state.level() == ROOT_LEVEL).then(|| self.probe(state)).flatten(),
+        };
+        if guided.is_some() {
+            return Ok(guided);
         }
         if self.follows_hint() {
             return workspace.chooser.choose(engine, cursor);
         }
         let decision = self.conflict_driven.decide(engine, workspace, cursor)?;
-        let relaxed =
-            |decision: Atom| self.lp.as_ref()?.relaxation.steer(&engine.state, decision.var());
+        let relaxed = |decision: Atom| {
+            self.relaxed.as_ref()?.lp.relaxation.steer(&engine.state, decision.var())
+        };
         Ok(decision.map(|decision| relaxed(decision).unwrap_or(decision)))
     }
 
     fn prune(&mut self, engine: &mut Engine) -> Result<(), Halt> {
-        let Some(lp) = &mut self.lp else { return Ok(()) };
+        let Some(relaxed) = &mut self.relaxed else { return Ok(()) };
         let objective = self.objective.filter(|_| engine.state.level() == ROOT_LEVEL);
         let bound = |engine: &Engine| objective.map_or(0, |objective| engine.state.min(objective));
         let before = bound(engine);
-        lp.prune(engine)?;
+        relaxed.prune(engine)?;
         self.raised += (bound(engine) - before) as f64;
         Ok(())
     }
 
     fn note_conflict(&mut self, analysis: &Analysis, phases: &mut Phases) {
-        self.lp.iter_mut().for_each(Hook::note_conflict);
+        self.relaxed.iter_mut().for_each(Relaxed::note_conflict);
         // Later restarts on the hint would only blur what the others have found.
         if !self.follows_hint() || self.restarts() == 0 {
             self.conflict_driven.note_conflict(analysis, phases);
@@ -230,7 +255,7 @@ impl Strategy for Decisions {
     }
 
     fn backtrack(&mut self, level: usize) {
-        self.lp.iter_mut().for_each(Hook::backtrack);
+        self.relaxed.iter_mut().for_each(Relaxed::backtrack);
         self.conflict_driven.vsids.backtrack(level);
     }
 }
