@@ -2,6 +2,7 @@
 
 mod arguments;
 mod builtins;
+mod flags;
 mod globals;
 mod packing;
 mod scheduling;
@@ -173,6 +174,7 @@ pub(crate) fn translate(
 
 fn post_calls(program: &Program, variables: &Variables, model: &mut Model) -> Result<(), Fault> {
     let predicates: Vec<_> = program.predicates.iter().map(|name| Predicate::find(name)).collect();
+    let ties = flags::ties(program);
     program.calls.iter().try_for_each(|call| {
         let name = &program.predicates[call.predicate as usize];
         let fault = |message| Fault { offset: call.offset, message };
@@ -182,11 +184,25 @@ fn post_calls(program: &Program, variables: &Variables, model: &mut Model) -> Re
             )));
         };
         let terms = program.arguments_of(call);
+        let predicate = match (predicate, terms.last()) {
+            (Predicate::Builtin(builtin, Form::HalfReified), Some(Term::Var(flag)))
+                if ties.reified.contains(flag) =>
+            {
+                Predicate::Builtin(builtin, Form::Reified)
+            }
+            _ => predicate,
+        };
         let posted =
             predicate.apply(&Arguments { terms, variables }, model).and_then(|constraint| {
                 model.post(constraint.consistency(call.consistency));
                 model.check().map_err(|mistake| mistake.to_string())
             });
         posted.map_err(|complaint| fault(format!("in `{name}`: {complaint}")))
-    })
+    })?;
+    for clause in ties.exclusive {
+        let [flag, other] =
+            clause.map(|(var, value)| variables.declared[var as usize].var.is(value.into()));
+        model.post(flag.iff(!other));
+    }
+    Ok(())
 }
