@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use ferz_csp::{Cancel, Learning};
 use ferz_flatzinc::{Error, Options, Outcome, Problem};
+use ferz_queens::Shard;
 
 use crate::detached::{self, Outbox};
 use crate::output::{Output, note};
@@ -63,6 +64,14 @@ pub(crate) struct Command {
     /// Stop after this many milliseconds, and print the best solution so far; 0 means no limit
     #[arg(short = 't', value_name = "MS")]
     time_limit: Option<u64>,
+
+    /// Print only the number of distinct outputs, whatever the objective
+    #[arg(long, conflicts_with_all = ["all_solutions", "num_solutions", "intermediate"])]
+    count: bool,
+
+    /// Count only share I of K, with I from 1; the shares' counts add up to the whole
+    #[arg(long, value_name = "I/K", requires = "count", allow_hyphen_values = true)]
+    shard: Option<Shard>,
 
     /// Whether to learn from conflicts
     #[arg(long, value_parser = ["auto", "on", "off"], default_value = "auto")]
@@ -129,6 +138,8 @@ impl Command {
             _ => Learning::Auto,
         };
         options.on_progress = self.verbose.then_some(|progress| note(format_args!("% {progress}")));
+        options.count = self.count;
+        options.shard = self.shard.map(|shard| (shard.index(), shard.count()));
         options.threads = self.parallel;
         options.seed = self.random_seed as u64;
         options.time_limit = self.time_left(spent);

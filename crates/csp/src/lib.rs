@@ -42,6 +42,8 @@ mod portfolio;
 
 mod subsolvers;
 
+mod counting;
+
 mod search;
 
 mod lp;
@@ -76,13 +78,13 @@ pub use engine::propagate::custom::Propagator;
 pub use engine::propagate::{Event, Reversible, Scope, Status, Store};
 pub use engine::store::{Cancel, Conflict};
 pub use model::{
-    Automaton, BoolVar, Condition, Consistency, Constraint, Domain, Error, Expr, Fact, Formula,
-    IntVar, Limit, MAX_VALUE, MIN_VALUE, Mistake, Origin, Quality, Relation, Solution, Stopped,
-    Summary, Variable, Violation, all, all_different, all_different_except, all_different_except_0,
-    any, arg_max, arg_min, at_most_one, circuit, count, cumulative, disjunctive, element,
-    element_2d, exactly_one, forbidden, global_cardinality, if_then_else, inverse, lex_le, lex_lt,
-    max, min, nvalue, piecewise_linear, predicate, regular, subcircuit, sum, table, weighted_sum,
-    xor,
+    Automaton, BoolVar, Condition, Consistency, Constraint, Count, Domain, Error, Expr, Fact,
+    Formula, IntVar, Limit, MAX_VALUE, MIN_VALUE, Mistake, Origin, Quality, Relation, Solution,
+    Stopped, Summary, Variable, Violation, all, all_different, all_different_except,
+    all_different_except_0, any, arg_max, arg_min, at_most_one, circuit, count, cumulative,
+    disjunctive, element, element_2d, exactly_one, forbidden, global_cardinality, if_then_else,
+    inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, regular, subcircuit,
+    sum, table, weighted_sum, xor,
 };
 pub use model::{
     Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,

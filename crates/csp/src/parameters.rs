@@ -575,6 +575,34 @@ pub(crate) mod flatten {
     pub(crate) const MAX_MEAN_VALUES: u64 = 256;
 }
 
+/// Counting by components, beside listing; see `portfolio::sharing`.
+pub(crate) mod counting {
+    /// The most memory for the counts of components, and again for the components on the stack.
+    pub(crate) const CACHE_BYTES: usize = 1 << 29;
+    /// Until it looks promising, the counter gets the work of listing divided by this.
+    pub(crate) const TRIAL_DIVISOR: u64 = 64;
+    /// Once it does, it gets the work of listing times this.
+    pub(crate) const LEAD: u64 = 32;
+    /// The work of making a counter, in passes over the model.
+    pub(crate) const SETUP_PASSES: u64 = 8;
+    /// The least work of one of its turns.
+    pub(crate) const LEAST_TURN: u64 = 1 << 12;
+    /// The most work of one of its turns, so that the end of listing is noticed soon.
+    pub(crate) const LONGEST_TURN: u64 = 1 << 24;
+    /// The nodes that listing visits between two looks at the counter.
+    pub(crate) const NODES_BETWEEN_TURNS: u64 = 1 << 12;
+    /// What listing is taken to spend on a solution, where threads do it.
+    pub(crate) const LISTING_COST: u64 = 64;
+    /// The work of reading one operand of a constraint.
+    pub(crate) const OPERAND_COST: usize = 4;
+    /// The work of putting a variable into a component.
+    pub(crate) const VARIABLE_COST: usize = 8;
+    /// The work of looking up a key, besides its length.
+    pub(crate) const LOOKUP_COST: u32 = 64;
+    /// The order of decisions does not follow how much of a longer constraint is decided.
+    pub(crate) const MAX_FOLLOWED_SCOPE: usize = 64;
+}
+
 /// What a configurator keeps from one question to the next.
 pub(crate) mod configurator {
     /// The most solutions that are kept as witnesses. Each question reads them all.

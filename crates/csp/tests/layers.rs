@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the lowest up. `docs/architecture.md` says what each is for.
-const LAYERS: [&str; 18] = [
+const LAYERS: [&str; 19] = [
     "parameters",
     "random",
     "sync",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 18] = [
     "structure",
     "lp",
     "search",
+    "counting",
     "subsolvers",
     "portfolio",
     "api",

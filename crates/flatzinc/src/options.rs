@@ -37,6 +37,10 @@ pub struct Options {
     pub time_limit: Option<Duration>,
     /// `--learning`: whether to learn from conflicts.
     pub learning: Learning,
+    /// `--count`: only the number of distinct outputs, whatever the objective.
+    pub count: bool,
+    /// `--shard`: the share of a count to take, as its index from 0 and the number of shares.
+    pub shard: Option<(usize, usize)>,
     /// Stops the search as the time limit does.
     pub cancel: Option<Cancel>,
     /// `-v`: what to call with each event of the search.
@@ -55,6 +59,8 @@ impl Default for Options {
             seed: 0,
             time_limit: None,
             learning: Learning::Auto,
+            count: false,
+            shard: None,
             cancel: None,
             on_progress: None,
         }

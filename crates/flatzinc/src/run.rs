@@ -56,6 +56,9 @@ impl<'a, W: Write> Run<'a, W> {
     pub(crate) fn finish(mut self) -> Result<Outcome, Error> {
         let solver = self.solver(&self.problem.translation)?;
         self.compile_time = self.began.elapsed();
+        if self.options.count {
+            return self.count(solver);
+        }
         let outcome = match solver {
             Some(solver) => self.search(solver)?,
             None => Outcome::Stopped,
@@ -74,6 +77,41 @@ impl<'a, W: Write> Run<'a, W> {
         if outcome == Outcome::Complete {
             self.bound = self.best();
         }
+        if self.options.statistics {
+            self.print_statistics()?;
+        }
+        Ok(outcome)
+    }
+
+    /// Prints the number of distinct outputs, or `UNKNOWN` where that would be only a part of it.
+    fn count(&mut self, solver: Option<Solver>) -> Result<Outcome, Error> {
+        let mut outcome = Outcome::Stopped;
+        let mut line = "=====UNKNOWN=====".to_owned();
+        // Only listing tells how far the values reach, so a count cannot vouch for an unbounded variable.
+        if self.problem.unbounded.is_some() {
+            outcome = Outcome::OutOfRange;
+        } else if let Some(mut solver) = solver {
+            let (index, shards) = self.options.shard.unwrap_or((0, 1));
+            match solver
+                .project(self.problem.translation.printer.vars())
+                .shard(index, shards)
+                .big_count()
+            {
+                Ok(count) => {
+                    outcome = if count.is_zero() && shards == 1 {
+                        Outcome::Unsatisfiable
+                    } else {
+                        Outcome::Complete
+                    };
+                    line = count.to_string();
+                }
+                Err(ferz_csp::Error::Stopped(_)) => {}
+                Err(mistake) => return Err(mistake.into()),
+            }
+            self.effort = solver.statistics();
+            self.found = self.effort.solutions;
+        }
+        writeln!(self.out, "{line}")?;
         if self.options.statistics {
             self.print_statistics()?;
         }

@@ -13,18 +13,18 @@ const PAIRS: &str = "var 1..3: x; var 1..3: y; var 0..9: hidden; var bool: b :: 
 array [1..4] of var int: xs :: output_array([0..1, 1..2]) = [x, y, 7, x];
 constraint int_lt(x, y); constraint int_eq_reif(x, 1, b);";
 
-/// Pigeons that do not fit their holes but for the last, so the search never ends.
+/// Pigeons in the fewest holes. Pairs cannot show that fewer will not do, so the search never ends.
 fn endless() -> String {
     let names: Vec<String> = (0..40).map(|pigeon| format!("p{pigeon}")).collect();
     let pigeons: String = names
         .iter()
-        .map(|name| format!("var 1..40: {name}; constraint int_le({name}, last);"))
+        .map(|name| format!("var 1..41: {name}; constraint int_le({name}, last);"))
         .collect();
     let pairs = names.iter().enumerate().flat_map(|(place, a)| {
         names[..place].iter().map(move |b| format!("constraint int_ne({a}, {b});"))
     });
     format!(
-        "var 1..40: last :: output_var; {pigeons} {} solve :: int_search([{}], input_order, indomain_min, complete) minimize last;",
+        "var 1..41: last :: output_var; {pigeons} {} solve :: int_search([{}], input_order, indomain_min, complete) minimize last;",
         pairs.collect::<String>(),
         names.join(",")
     )
@@ -109,7 +109,7 @@ fn bad_input() {
 fn a_time_limit_prints_the_best_so_far() {
     assert_eq!(finish(start("-t 1000", &endless())), "last = 40;\n----------\n[0]\n");
     assert_eq!(
-        finish(start("-t 50", &endless().replace("1..40: last", "1..39: last"))),
+        finish(start("-t 50", &endless().replace("1..41: last", "1..39: last"))),
         "=====UNKNOWN=====\n[0]\n"
     );
 }
@@ -141,4 +141,26 @@ fn statistics_follow_the_status_line() {
         "{text}"
     );
     assert!(text.ends_with("%%%mzn-stat-end\n[0]\n"), "{text}");
+}
+
+#[test]
+fn a_count_is_of_distinct_outputs_and_its_shards_add_up() {
+    let count = |flags: &str, source: &str| finish(start(&format!("--count {flags}"), source));
+    let pairs = format!("{PAIRS} solve minimize x;");
+    assert_eq!(count("-p 2", &pairs), "3\n[0]\n");
+    let share = |index| {
+        count(&format!("--shard {index}/2"), &pairs).lines().next().unwrap().parse::<u64>().unwrap()
+    };
+    assert_eq!(share(1) + share(2), 3);
+
+    let digits: String =
+        (0..30).map(|place| format!("var 0..9: d{place} :: output_var;")).collect();
+    assert_eq!(
+        count("", &format!("{digits} solve satisfy;")),
+        format!("1{}\n[0]\n", "0".repeat(30))
+    );
+    assert!(
+        count("", "var int: x :: output_var; solve satisfy;")
+            .starts_with("=====UNKNOWN=====\n! warning")
+    );
 }

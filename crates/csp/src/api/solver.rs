@@ -12,7 +12,9 @@ use super::{IntoSolutions, Objective, Outcome, ParetoFront, Solutions};
 use crate::engine::propagate::Engine;
 use crate::engine::store::{Bindings, Cancel, Stop};
 use crate::load::{Compiled, load};
-use crate::model::{Error, Expr, Fact, FlatModel, Flattener, IntVar, Solution, Variable, codes};
+use crate::model::{
+    Count, Error, Expr, Fact, FlatModel, Flattener, IntVar, Solution, Variable, codes,
+};
 use crate::portfolio::{Context, Root, Run, Settings};
 use crate::presolve::Presolved;
 use crate::search::{Branching, Learning, ObserverAdapter, Progress, Restarts, Statistics};
@@ -256,10 +258,19 @@ impl Solver {
         IntoSolutions(self)
     }
 
-    /// The number of solutions, found in constant memory.
+    /// The number of solutions. It is [`Error::CountTooLarge`] if that does not fit.
+    ///
+    /// Where the model falls into independent parts, or subproblems recur, they are counted without
+    /// being listed, in at most about a gigabyte. A limit on nodes or solutions rules that out.
     pub fn count(&mut self) -> Result<u64, Error> {
+        let count = self.big_count()?;
+        count.to_u64().ok_or(Error::CountTooLarge { count })
+    }
+
+    /// Like [`Self::count`], for a number of any size.
+    pub fn big_count(&mut self) -> Result<Count, Error> {
         self.search(Goal::Count).next().transpose()?;
-        Ok(self.statistics().solutions)
+        Ok(self.run.shared_count.clone().unwrap_or_else(|| self.run.statistics.solutions.into()))
     }
 
     /// A solution with the least `objective`, or `None` if there is no solution. An objective that is

@@ -1,6 +1,7 @@
 //! From a presolved model to an engine: one match from each kind of item to masks, clauses and
 //! propagators.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::engine::propagate::Engine;
@@ -29,6 +30,10 @@ pub(crate) struct Compiled {
     pub items: Items,
     /// The engine's view of each variable of the original and the presolved model.
     pub bindings: Arc<Bindings>,
+    /// The places of the items whose propagators have added variables, with the numbers of those.
+    pub own_vars: Vec<(usize, Range<u32>)>,
+    /// How many variables the engine had after the last item. Any further ones serve several items.
+    pub item_vars: usize,
 }
 
 /// Loads `presolved`, the presolved form of `original`. No engine is made if the model is seen to
@@ -43,10 +48,18 @@ pub(crate) fn load(
     let mut builder = Builder::new(state);
     // Users' propagators go first, so that their mistakes are reported even without a solution.
     items.active().try_for_each(|(_, item)| load_custom(item, &bindings, &mut builder))?;
+    let mut own_vars = Vec::new();
     let is_loaded = is_feasible
-        && items.active().all(|(_, item)| load_item(item, &bindings, &mut builder).is_ok());
+        && items.active().all(|(place, item)| {
+            let first = builder.state.var_count() as u32;
+            let outcome = load_item(item, &bindings, &mut builder);
+            let added = first..builder.state.var_count() as u32;
+            own_vars.extend((!added.is_empty()).then_some((place, added)));
+            outcome.is_ok()
+        });
+    let item_vars = builder.state.var_count();
     let engine = if is_loaded { builder.finish().ok() } else { None };
-    Ok((Compiled { original, items, bindings }, engine))
+    Ok((Compiled { original, items, bindings, own_vars, item_vars }, engine))
 }
 
 /// Loads only the items that `is_kept` accepts, given their places, into an engine that has the

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_VALUE, Origin, Stopped};
+use super::{Count, MAX_VALUE, Origin, Stopped};
 
 /// A mistake in a model or a hook, or a search that stopped early.
 ///
@@ -104,6 +104,12 @@ pub enum Error {
         /// The number of shards.
         count: usize,
     },
+    /// There are more solutions than a `u64` holds. [`Solver::big_count`](crate::Solver::big_count) returns any number.
+    #[non_exhaustive]
+    CountTooLarge {
+        /// The number of solutions.
+        count: Count,
+    },
     /// Something is larger than the engine supports.
     #[non_exhaustive]
     TooLarge {
@@ -203,6 +209,9 @@ impl Error {
             }
             Self::InvalidShard { index, count } => {
                 write!(f, "there is no shard {index} among {count}, counted from 0")
+            }
+            Self::CountTooLarge { count } => {
+                write!(f, "there are {count} solutions, which do not fit 64 bits; call `big_count`")
             }
             Self::TooLarge { what, limit, .. } => write!(f, "more than {limit} {what}"),
             Self::WrongSolution { constraint } => {

@@ -3,6 +3,7 @@
 //! `language` has expressions, conditions and constraints as trees. `flatten` turns those into the
 //! items of a [`FlatModel`], which every other layer reads. `evaluate` says what an item means.
 
+mod count;
 mod domain;
 mod error;
 mod evaluate;
@@ -72,3 +73,4 @@ pub const MAX_VALUE: i64 = 1 << 60;
 
 /// The least value of any variable: −2<sup>60</sup>.
 pub const MIN_VALUE: i64 = -MAX_VALUE;
+pub use count::Count;

@@ -8,6 +8,7 @@ mod scheduler;
 mod settings;
 mod setup;
 mod shards;
+mod sharing;
 mod threads;
 mod worker;
 

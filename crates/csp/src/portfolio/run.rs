@@ -3,19 +3,29 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Instant;
+use std::sync::mpsc::RecvTimeoutError;
+use std::time::{Duration, Instant};
 
 use super::answers::Answers;
 use super::setup::{configuration, problem};
+use super::sharing::{Listing, Sharing};
 use super::threads::ThreadPool;
 use super::worker::{Configuration, Found, Worker};
 use super::{Root, Settings, shards};
+use crate::counting::{Ending, Job};
 use crate::engine::propagate::Halt;
 use crate::engine::store::{Atom, Stop};
 use crate::load::Compiled;
-use crate::model::{Error, IntVar, Limit, Solution, Stopped};
+use crate::model::{Count, Error, IntVar, Limit, Solution, Stopped};
+use crate::parameters::counting::{LISTING_COST, NODES_BETWEEN_TURNS};
 use crate::search::{ObserverAdapter, ROOT_LEVEL, Statistics, assume};
 use crate::subsolvers::{Goal, Step};
+
+/// How long the threads list between two looks at the counter of components.
+const TURN_INTERVAL: Duration = Duration::from_millis(2);
+
+/// About the work that a thread does in a second.
+const WORK_PER_SECOND: f64 = (1 << 27) as f64;
 
 /// Who is searching.
 enum Searchers {
@@ -42,6 +52,12 @@ pub(crate) struct Run {
     answers: Option<Answers>,
     began: Option<Instant>,
     pub statistics: Statistics,
+    /// The counter of components, while it takes turns with listing.
+    sharing: Option<Box<Sharing>>,
+    /// The node of listing at which it has its next turn.
+    next_turn: u64,
+    /// The number of solutions, if that counter has found it.
+    pub shared_count: Option<Count>,
 }
 
 /// What a run works with.
@@ -63,6 +79,9 @@ impl Run {
             answers: None,
             began: None,
             statistics: Statistics::default(),
+            sharing: None,
+            next_turn: 0,
+            shared_count: None,
         }
     }
 
@@ -104,7 +123,7 @@ impl Run {
     /// Stops whoever is searching, and settles the statistics.
     pub(crate) fn end(&mut self) {
         self.statistics = self.statistics();
-        self.began = None;
+        (self.began, self.sharing) = (None, None);
         if let Searchers::Threads(mut pool) =
             std::mem::replace(&mut self.searchers, Searchers::Nobody)
         {
@@ -122,6 +141,7 @@ impl Run {
             let is_enough = |limit| self.statistics.solutions >= limit;
             let found = match &mut self.searchers {
                 Searchers::Nobody => return Ok(None),
+                _ if self.shared_count.is_some() => return Ok(None),
                 Searchers::Waiting(goal) => {
                     let goal = goal.clone()?;
                     self.searchers = self.begin(goal, context)?;
@@ -136,16 +156,21 @@ impl Run {
                 }
                 Searchers::Caller(worker, subtrees) => {
                     let Some(engine) = &mut context.root.engine else { return Ok(None) };
-                    let last_node = context
-                        .settings
-                        .node_limit
-                        .map_or(u64::MAX, |limit| limit.saturating_sub(self.statistics.nodes));
+                    let last_node = match context.settings.node_limit {
+                        Some(limit) => limit.saturating_sub(self.statistics.nodes),
+                        None if self.sharing.is_some() => self.next_turn,
+                        None => u64::MAX,
+                    };
                     match worker.advance(engine, last_node, context.observer.as_deref_mut())? {
                         Step::Found if only_counts => {
                             self.statistics.solutions += 1;
                             continue;
                         }
                         Step::Found => worker.found(engine),
+                        Step::Paused if self.sharing.is_some() => {
+                            self.share(context)?;
+                            continue;
+                        }
                         Step::Paused | Step::Idle => return Err(Limit::Nodes.error()),
                         Step::Finished | Step::Retired => {
                             let Some(subtree) = subtrees.pop_front() else { return Ok(None) };
@@ -155,7 +180,10 @@ impl Run {
                     }
                 }
                 Searchers::Threads(pool) => {
-                    let Some(found) = pool.next_solution() else {
+                    let patience =
+                        if self.sharing.is_some() { TURN_INTERVAL } else { Duration::MAX };
+                    let next = pool.next_solution(patience);
+                    if matches!(next, Err(RecvTimeoutError::Disconnected)) {
                         let (efforts, interruption) = pool.join();
                         efforts.iter().for_each(|effort| self.statistics.absorb(effort));
                         if self.counts {
@@ -163,7 +191,9 @@ impl Run {
                                 efforts.iter().map(|effort| effort.solutions).sum();
                         }
                         return interruption.map_or(Ok(None), Err);
-                    };
+                    }
+                    self.share(context)?;
+                    let (Ok(found), None) = (next, &self.shared_count) else { continue };
                     found
                 }
             };
@@ -174,6 +204,41 @@ impl Run {
                 return Ok(solution);
             }
         }
+    }
+
+    /// Gives the counter of components its turn, if there is one.
+    fn share(&mut self, context: &Context) -> Result<(), Error> {
+        let (Some(sharing), Some(engine)) = (&mut self.sharing, &context.root.engine) else {
+            return Ok(());
+        };
+        self.next_turn += NODES_BETWEEN_TURNS;
+        let listing = match self.searchers {
+            _ if context.settings.forces_sharing => {
+                Listing { work: u64::MAX, work_per_solution: 0.0 }
+            }
+            Searchers::Threads(_) => {
+                let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
+                let work_per_solution =
+                    LISTING_COST as f64 / context.settings.thread_count() as f64;
+                Listing { work: (seconds * WORK_PER_SECOND) as u64, work_per_solution }
+            }
+            _ => {
+                let work = engine.budget.spent();
+                Listing {
+                    work,
+                    work_per_solution: work as f64 / self.statistics.solutions.max(1) as f64,
+                }
+            }
+        };
+        match sharing.take_turn(listing, context.model, engine, &mut self.statistics)? {
+            Ending::Paused => {}
+            Ending::Abandoned => self.sharing = None,
+            Ending::Counted(count) => {
+                self.statistics.solutions = count.to_u64().unwrap_or(u64::MAX);
+                self.shared_count = Some(count);
+            }
+        }
+        Ok(())
     }
 
     /// Whether nobody looks at the solutions.
@@ -225,6 +290,24 @@ impl Run {
             }
             None => VecDeque::from([Vec::new()]),
         };
+        let is_limited = settings.node_limit.is_some() || settings.solution_limit.is_some();
+        if self.counts && !is_limited && settings.audit.is_none() {
+            let projection = settings
+                .projection
+                .as_deref()
+                .map(|vars| model.bindings.views(vars))
+                .transpose()?;
+            let assumptions = configuration.problem.assumptions.clone();
+            self.sharing = Some(Box::new(Sharing::new(Job {
+                assumptions,
+                projection,
+                subtrees: subtrees.clone(),
+            })));
+            self.next_turn = NODES_BETWEEN_TURNS;
+        }
+        if settings.forces_sharing {
+            self.share(context)?;
+        }
         let is_warm = !configuration.problem.warm_start.is_empty();
         Ok(if is_warm { Searchers::WarmStart } else { Searchers::Ready }(configuration, subtrees))
     }

@@ -21,6 +21,8 @@ pub(crate) struct Settings {
     pub audit: Option<Arc<Mutex<Audit>>>,
     /// The place in `METHODS` of the one method that a test wants to run.
     pub forced: Option<usize>,
+    /// Whether a test wants a count to be left to the counter of components.
+    pub forces_sharing: bool,
     pub restarts: Option<Restarts>,
     pub seed: u64,
     pub threads: Option<usize>,

@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use super::worker::{Configuration, Division, Found, Worker};
 use crate::engine::propagate::Engine;
@@ -165,11 +166,10 @@ impl ThreadPool {
         let mut stop = engine.budget.stop.clone();
         stop.cancels.push(coordination.stop.clone());
         let (sender, solutions) = sync_channel(WAITING_SOLUTIONS);
-        let outlet = (!only_counts).then_some(sender);
         let spawn = |number: usize| {
             let (configuration, mut engine) = (configuration.clone(), engine.clone());
             engine.stop_at(stop.clone());
-            let (others, outlet) = (Arc::clone(&coordination), outlet.clone());
+            let (others, outlet) = (Arc::clone(&coordination), sender.clone());
             let search = move || {
                 // Copies made by the thread itself share no cache line with another thread's.
                 let (worker, own, division) = (
@@ -178,7 +178,7 @@ impl ThreadPool {
                     configuration.division,
                 );
                 drop((configuration, engine));
-                work(worker, own, division, &others, outlet.as_ref())
+                work(worker, own, division, &others, (!only_counts).then_some(&outlet))
             };
             std::thread::Builder::new().name(format!("ferz-{number}")).spawn(search).ok()
         };
@@ -186,9 +186,9 @@ impl ThreadPool {
         (!threads.is_empty()).then(|| Self { coordination, threads, solutions: Some(solutions) })
     }
 
-    /// Waits for the next solution, unless the threads have ended or only count.
-    pub(super) fn next_solution(&self) -> Option<Found> {
-        self.solutions.as_ref()?.recv().ok()
+    /// Waits at most for `patience` for the next solution. The channel closes when the threads have ended.
+    pub(super) fn next_solution(&self, patience: Duration) -> Result<Found, RecvTimeoutError> {
+        self.solutions.as_ref().ok_or(RecvTimeoutError::Disconnected)?.recv_timeout(patience)
     }
 
     pub(super) fn stop(&mut self) {

@@ -10,7 +10,7 @@ pub struct Statistics {
     pub nodes: u64,
     /// The nodes at which propagation found a conflict.
     pub failures: u64,
-    /// The solutions that were found; when optimising, the improvements.
+    /// The solutions that were found; when optimising, the improvements. A larger count is `u64::MAX`.
     pub solutions: u64,
     /// How often the search began again from the root.
     pub restarts: u64,

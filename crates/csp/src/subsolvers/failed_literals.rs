@@ -6,7 +6,7 @@
 
 use super::{Step, Subsolver, Turn};
 use crate::engine::propagate::{Engine, Halt};
-use crate::engine::store::{Atom, State, Test, Var};
+use crate::engine::store::{Atom, Test, Var};
 use crate::model::Error;
 use crate::parameters::subsolvers::{MAX_PROBED_VALUES, PROBING_POWER, PROBING_SCORE};
 use crate::search::{ROOT_LEVEL, assume};
@@ -61,20 +61,10 @@ impl Subsolver for FailedLiterals {
     }
 }
 
-/// Atoms of which one is true: the values of a small domain, or else its halves.
-fn cases(state: &State, var: Var) -> Vec<Atom> {
-    let slot = state.slot(var);
-    if slot.size() <= MAX_PROBED_VALUES {
-        return state.values(var.into()).map(|value| var.is(value)).collect();
-    }
-    let upper = var.side().at_least(slot.max() - slot.width() / 2);
-    vec![!upper, upper]
-}
-
 /// Tightens the root by what the cases of `var` have in common, and returns whether that was anything.
 fn probe(engine: &mut Engine, var: Var) -> Result<bool, Halt> {
     let (mut common, mut failed) = (None::<Vec<Atom>>, Vec::new());
-    for case in cases(&engine.state, var) {
+    for case in engine.state.cases(var, MAX_PROBED_VALUES) {
         let outcome = engine.try_out(case);
         let state = &engine.state;
         match (outcome, &mut common) {

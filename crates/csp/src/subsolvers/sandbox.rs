@@ -4,7 +4,7 @@
 use std::mem::{swap, take};
 
 use super::Turn;
-use crate::engine::propagate::{Budget, Engine};
+use crate::engine::propagate::Engine;
 use crate::engine::store::Atom;
 use crate::model::Error;
 use crate::search::{
@@ -19,12 +19,7 @@ pub(super) struct Sandbox {
 impl Sandbox {
     /// The copy is at level 0, and so knows neither the assumptions nor a bound of the objective.
     pub(super) fn new(turn: &Turn) -> Self {
-        let mut engine = turn.engine.clone();
-        engine.backtrack(0);
-        engine.state.set_logging(false);
-        engine.clauses.forget();
-        (engine.propagations, engine.budget) = (0, Budget::default());
-        engine.stop_at(turn.engine.budget.stop.clone());
+        let engine = turn.engine.blank_copy();
         let wishes =
             Wishes { projection: None, objective: None, fallback: VarOrder::InputOrder, seed: 0 };
         let workspace =

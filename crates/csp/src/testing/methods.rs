@@ -39,3 +39,13 @@ pub fn force_subsolver(solver: &mut Solver, name: &str) {
 pub fn work_of(solver: &Solver, name: &str) -> u64 {
     subsolvers().position(|known| known == name).map_or(0, |method| solver.run.work_of(method))
 }
+
+/// Has the counter of components do all of each count, if it can.
+pub fn force_sharing(solver: &mut Solver) {
+    solver.settings.forces_sharing = true;
+}
+
+/// Whether the counter of components has found the last count.
+pub fn has_shared(solver: &Solver) -> bool {
+    solver.run.shared_count.is_some()
+}

@@ -30,7 +30,9 @@ mod staging;
 use std::fmt;
 use std::sync::Arc;
 
-pub use methods::{compile_with_pass, force_subsolver, passes, subsolvers, work_of};
+pub use methods::{
+    compile_with_pass, force_sharing, force_subsolver, has_shared, passes, subsolvers, work_of,
+};
 use staging::{Staged, Staging};
 
 use crate::api::{Model, Solver};

@@ -93,10 +93,10 @@ fn a_hinted_search_proves_the_published_golomb_rulers() -> Checked {
 #[test]
 fn a_proof_survives_the_forgetting_of_clauses() -> Checked {
     let mut model = Model::new();
-    let pigeons = model.int_vars(9, 0..8);
+    let pigeons = model.int_vars(10, 0..9);
     for (place, a) in pigeons.iter().enumerate() {
         // Presolve would see through plain disequalities.
-        for (b, hole) in pigeons[..place].iter().flat_map(|b| (0..8).map(move |hole| (b, hole))) {
+        for (b, hole) in pigeons[..place].iter().flat_map(|b| (0..9).map(move |hole| (b, hole))) {
             model.post(a.is_not(hole) | b.is_not(hole));
         }
     }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod conditions;
 mod configuring;
+mod counting;
 mod discovery;
 #[path = "../fleets/mod.rs"]
 mod fleets;

@@ -102,6 +102,27 @@ impl Engine {
         self.budget.spend(self.size() as u32);
     }
 
+    /// A copy at level 0, which has learned nothing and done no work.
+    pub(crate) fn blank_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.backtrack(0);
+        copy.state.set_logging(false);
+        copy.clauses.forget();
+        (copy.propagations, copy.budget) = (0, Budget::default());
+        copy.stop_at(self.budget.stop.clone());
+        copy
+    }
+
+    /// The variables of the propagator with this number.
+    pub(crate) fn scope(&self, propagator: usize) -> &[Var] {
+        &self.network.scopes[propagator]
+    }
+
+    /// Whether creeping bounds have been damped or left unfinished, so that this may be no fixpoint.
+    pub(crate) fn is_unsettled(&self) -> bool {
+        self.unsettled != usize::MAX || !self.state.damped.is_clear()
+    }
+
     /// Has propagation end at `stop` from now on.
     pub(crate) fn stop_at(&mut self, stop: Stop) {
         self.state.watchdog.stop = stop.clone();

@@ -119,6 +119,16 @@ impl State {
             .map(move |value| view.of_side(value))
     }
 
+    /// Atoms of which just one is true: the values of `var` if it has at most `most`, or else its halves.
+    pub(crate) fn cases(&self, var: Var, most: u64) -> Vec<Atom> {
+        let slot = self.slot(var);
+        if slot.size() <= most {
+            return self.values(var.into()).map(|value| var.is(value)).collect();
+        }
+        let upper = var.side().at_least(slot.max() - slot.width() / 2);
+        vec![!upper, upper]
+    }
+
     /// The values of `var`, without visiting each.
     pub(crate) fn domain(&self, var: Var) -> Domain {
         let slot = self.slot(var);

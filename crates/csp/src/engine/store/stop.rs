@@ -24,7 +24,7 @@ const STEPS_BETWEEN_LOOKS: usize = 1 << 18;
 /// solver.cancel_with(&cancel);
 ///
 /// std::thread::spawn(move || cancel.cancel());
-/// assert!(matches!(solver.count(), Err(Error::Stopped(_))));
+/// assert!(matches!(solver.solutions().last(), Some(Err(Error::Stopped(_)))));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]

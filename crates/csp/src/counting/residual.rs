@@ -1,0 +1,196 @@
+//! What is left of a constraint once some of its variables are fixed.
+//!
+//! The less that this says of the fixed values, the more subproblems share a count. It relies on no
+//! propagator's strength, except that a table has no value without a row.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::engine::store::{Atom, Bindings, State, Var, View};
+use crate::model::{Automaton, Domain, FlatFact, Global, IntVar, Item, Kind, Sense};
+
+/// A constraint over the engine's variables.
+pub(super) struct Rule {
+    guard: Atom,
+    form: Form,
+}
+
+enum Form {
+    Clause(Box<[Atom]>),
+    Equivalence([Atom; 2]),
+    Parity(Box<[Atom]>),
+    Linear(Box<[(View, i64)]>, Sense, i128),
+    /// A variable, and the values that it must not take.
+    Member(Var, Domain),
+    Different(Box<[View]>, Domain),
+    Cardinality {
+        items: Box<[View]>,
+        values: Arc<[i64]>,
+        counts: Box<[View]>,
+    },
+    Regular(Box<[View]>, Arc<Automaton>),
+    Table,
+    Opaque,
+}
+
+/// Appends `number` to a key, so that small ones are short and the end of each can be told.
+pub(super) fn write(key: &mut Vec<u8>, number: impl Into<i128>) {
+    let number = number.into();
+    let mut rest = ((number << 1) ^ (number >> 127)) as u128;
+    while rest >= 128 {
+        key.push(rest as u8 | 128);
+        rest >>= 7;
+    }
+    key.push(rest as u8);
+}
+
+impl Rule {
+    pub(super) fn new(item: &Item, bindings: &Bindings) -> Self {
+        let atom = |fact: &FlatFact| bindings.flat_atom(*fact);
+        let views = |vars: &[IntVar]| vars.iter().map(|&var| bindings.operand(var)).collect();
+        let form = match &item.kind {
+            Kind::Clause(facts) => Form::Clause(facts.iter().map(atom).collect()),
+            Kind::Equivalence(facts) => Form::Equivalence(facts.each_ref().map(atom)),
+            Kind::Parity(facts) => Form::Parity(facts.iter().map(atom).collect()),
+            Kind::Linear(sum) => {
+                let terms = sum.terms.iter().map(|&(var, weight)| (bindings.of(var), weight));
+                Form::Linear(terms.collect(), sum.sense, sum.bound)
+            }
+            Kind::Member(var, values) => {
+                let view = bindings.operand(*var);
+                let allowed =
+                    values.preimage(view.side.orient(view.scale).into(), view.offset.into());
+                Form::Member(view.var(), allowed.complement())
+            }
+            Kind::Global(global) => match &**global {
+                Global::AllDifferent { items, exempt } => {
+                    Form::Different(views(items), exempt.clone())
+                }
+                Global::Cardinality { counts, items, values } => Form::Cardinality {
+                    items: views(items),
+                    values: Arc::clone(values),
+                    counts: views(counts),
+                },
+                Global::Regular { items, automaton } => {
+                    Form::Regular(views(items), Arc::clone(automaton))
+                }
+                Global::Table { .. } => Form::Table,
+                _ => Form::Opaque,
+            },
+            Kind::Function(..) | Kind::Custom(_) => Form::Opaque,
+        };
+        Self { guard: item.enforced_by.as_ref().map_or(Atom::TRUE, atom), form }
+    }
+
+    /// About the work of [`Self::describe`].
+    pub(super) fn cost(&self, scope: &[Var]) -> usize {
+        match &self.form {
+            Form::Different(items, _) => items.len() * items.len().div_ceil(4),
+            Form::Cardinality { items, values, .. } => items.len() * values.len(),
+            Form::Regular(items, automaton) => items.len() * automaton.transitions.len(),
+            _ => scope.len(),
+        }
+    }
+
+    /// Returns whether the constraint may still be broken. If so, it appends to `key` all that is needed
+    /// of the fixed variables of its `scope`, given the domains of the open ones.
+    pub(super) fn describe(&self, scope: &[Var], state: &State, key: &mut Vec<u8>) -> bool {
+        if state.holds(!self.guard) {
+            return false;
+        }
+        match &self.form {
+            Form::Clause(atoms) => !atoms.iter().any(|&atom| state.holds(atom)),
+            Form::Equivalence(atoms) => {
+                let [a, b] = atoms.map(|atom| state.truth(atom));
+                key.extend(a.or(b).map(u8::from));
+                a.is_none() || a != b
+            }
+            Form::Parity(atoms) => {
+                key.push(atoms.iter().filter(|&&atom| state.holds(atom)).count() as u8 % 2);
+                atoms.iter().any(|&atom| state.truth(atom).is_none())
+            }
+            Form::Linear(terms, sense, bound) => describe_sum(terms, *sense, *bound, state, key),
+            Form::Member(var, forbidden) => !state.domain(*var).intersection(forbidden).is_empty(),
+            Form::Different(items, exempt) => {
+                let (start, open) =
+                    (key.len(), items.iter().filter(|&&item| !state.is_fixed(item)));
+                let taken = items.iter().filter_map(|&item| state.value(item));
+                let is_offered = |&value: &i64| {
+                    open.clone().any(|&item| state.contains(item, value)) && !exempt.contains(value)
+                };
+                taken.filter(is_offered).for_each(|value| write(key, value));
+                key.len() > start || open.count() > 1
+            }
+            Form::Cardinality { items, values, counts } => {
+                for (&value, &count) in values.iter().zip(counts) {
+                    let taken =
+                        items.iter().filter(|&&item| state.value(item) == Some(value)).count();
+                    write(key, state.value(count).unwrap_or(0) - taken as i64);
+                }
+                true
+            }
+            Form::Regular(items, automaton) => {
+                describe_word(items, automaton, state, key);
+                true
+            }
+            Form::Table
+                if scope.iter().filter(|&&var| !state.slot(var).is_fixed()).count() == 1 =>
+            {
+                false
+            }
+            Form::Table | Form::Opaque => {
+                scope
+                    .iter()
+                    .filter_map(|&var| state.value(var.into()))
+                    .for_each(|value| write(key, value));
+                true
+            }
+        }
+    }
+}
+
+/// The fixed terms of a sum matter only by their total.
+fn describe_sum(
+    terms: &[(View, i64)],
+    sense: Sense,
+    mut bound: i128,
+    state: &State,
+    key: &mut Vec<u8>,
+) -> bool {
+    let (mut least, mut most, mut open, mut last) = (0, 0, 0, None);
+    for &(view, weight) in terms {
+        let [a, b] =
+            [state.min(view), state.max(view)].map(|end| i128::from(weight) * i128::from(end));
+        if a == b {
+            bound -= a;
+        } else {
+            (least, most, open, last) =
+                (least + a.min(b), most + a.max(b), open + 1, Some((view, i128::from(weight))));
+        }
+    }
+    write(key, bound);
+    match (sense, last) {
+        (Sense::AtMost, _) => most > bound,
+        (Sense::Equal, _) => open > 0 || bound != 0,
+        (Sense::NotEqual, _) if !(least..=most).contains(&bound) => false,
+        (Sense::NotEqual, Some((view, weight))) if open == 1 => {
+            bound % weight == 0 && state.contains(view, (bound / weight) as i64)
+        }
+        (Sense::NotEqual, _) => true,
+    }
+}
+
+/// The fixed start of a word matters only by the states that it leads to.
+fn describe_word(items: &[View], automaton: &Automaton, state: &State, key: &mut Vec<u8>) {
+    let (start, rest) =
+        items.split_at(items.iter().take_while(|&&item| state.is_fixed(item)).count());
+    let reached = start.iter().fold(BTreeSet::from([automaton.start]), |from, &item| {
+        let arcs = automaton
+            .transitions
+            .iter()
+            .filter(|arc| arc.1 == state.min(item) && from.contains(&arc.0));
+        arcs.map(|arc| arc.2).collect()
+    });
+    rest.iter().filter_map(|&item| state.value(item)).for_each(|value| write(key, value));
+    reached.into_iter().for_each(|number| write(key, number as u64));
+}

@@ -1,0 +1,145 @@
+//! Counting by components, against brute force and published numbers.
+
+use ferz_csp::testing::{force_sharing, has_shared};
+use ferz_csp::{
+    Automaton, Count, Domain, Error, IntVar, Model, all_different, all_different_except_0, any,
+    element, global_cardinality, max, predicate, regular, sum, table, xor,
+};
+
+use super::{Checked, assignments, random_numbers};
+
+type Meaning = Box<dyn Fn([i64; 3]) -> bool>;
+
+/// Posts a constraint of some kind on three variables, and returns what it means.
+fn post(model: &mut Model, vars @ [x, y, z]: [IntVar; 3], kind: usize, k: i64) -> Meaning {
+    let (constraint, meaning): (ferz_csp::Constraint, Meaning) = match kind {
+        0 => (x.ne(y + k).into(), Box::new(move |[x, y, _]| x != y + k)),
+        1 => ((x + 2 * y - z).le(k + 2).into(), Box::new(move |[x, y, z]| x + 2 * y - z <= k + 2)),
+        2 => (
+            x.gt(0).implies((y + z).eq(k + 1)).into(),
+            Box::new(move |[x, y, z]| x == 0 || y + z == k + 1),
+        ),
+        3 => (
+            any([x.is(k), y.at_least(1), z.is_not(2)]).into(),
+            Box::new(move |[x, y, z]| x == k || y >= 1 || z != 2),
+        ),
+        4 => (x.is(k).iff(y.at_most(0)).into(), Box::new(move |[x, y, _]| (x == k) == (y <= 0))),
+        5 => (
+            xor(vars.map(|var| var.is(k))).into(),
+            Box::new(move |[x, y, z]| (x == k) ^ (y == k) ^ (z == k)),
+        ),
+        6 => (
+            all_different([x, y, z + k]),
+            Box::new(move |[x, y, z]| x != y && x != z + k && y != z + k),
+        ),
+        7 => (all_different_except_0([x, y]), Box::new(|[x, y, _]| x != y || x == 0)),
+        8 => (
+            global_cardinality([x, y], [k], [z]),
+            Box::new(move |[x, y, z]| i64::from(x == k) + i64::from(y == k) == z),
+        ),
+        9 => {
+            let steps = (0..2).flat_map(|from| {
+                (0..3).map(move |symbol| (from, symbol, (from + symbol as usize) % 2))
+            });
+            let even = Automaton::new(2, 0, [0]).transitions(steps);
+            (regular(vars, &even), Box::new(|[x, y, z]| (x + y + z) % 2 == 0))
+        }
+        10 => {
+            let fits = move |[x, y, z]: [i64; 3]| (x * y + z) % 3 != k;
+            (
+                table(
+                    vars,
+                    (0..27).map(|row| [row / 9, row / 3 % 3, row % 3]).filter(|&row| fits(row)),
+                ),
+                Box::new(fits),
+            )
+        }
+        11 => (
+            predicate(vars, move |at| at[0] * at[1] != at[2] + k),
+            Box::new(move |[x, y, z]| x * y != z + k),
+        ),
+        12 => (
+            ((x + 3 * y) % (z + 2)).ne(k).into(),
+            Box::new(move |[x, y, z]| (x + 3 * y) % (z + 2) != k),
+        ),
+        13 => (
+            element(vars, x).le(max([y, z])).into(),
+            Box::new(|at @ [x, y, z]| at[x as usize] <= y.max(z)),
+        ),
+        14 => {
+            (x.is(k).implies(y.is_in([0, 2])).into(), Box::new(move |[x, y, _]| x != k || y != 1))
+        }
+        _ => ((x + y).ne(2 * z).into(), Box::new(|[x, y, z]| x + y != 2 * z)),
+    };
+    model.post(constraint);
+    meaning
+}
+
+#[test]
+fn components_give_the_counts_of_brute_force() -> Checked {
+    let (candidates, mut shared) = (assignments(&vec![Domain::from(0..3); 8]), 0);
+    for seed in 0..400 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let vars = model.int_vars(8, 0..3);
+        // Near neighbours make components that part and recur.
+        let constraints = Vec::from_iter((0..2 + below(5)).map(|_| {
+            let first = below(8);
+            let scope = [0, 1 + below(2), below(4)].map(|step| (first + step) % 8);
+            (scope, post(&mut model, scope.map(|at| vars[at]), below(16), below(3) as i64))
+        }));
+        let (assumed, value, shown) = (below(8), below(4) as i64, below(256));
+        let fits = |at: &&Vec<i64>| {
+            at[assumed] != value
+                && constraints.iter().all(|(scope, holds)| holds(scope.map(|place| at[place])))
+        };
+        let is_shown = |place: &usize| seed % 2 == 0 || shown >> place & 1 == 1;
+        let views = candidates
+            .iter()
+            .filter(fits)
+            .map(|at| Vec::from_iter((0..8).filter(is_shown).map(|place| at[place])));
+        let expected = std::collections::HashSet::<_>::from_iter(views).len() as u64;
+
+        let mut solver = model.solver()?;
+        force_sharing(solver.assume([vars[assumed].is_not(value)]));
+        if seed % 2 == 1 {
+            solver.project((0..8).filter(is_shown).map(|place| vars[place]));
+        }
+        assert_eq!(solver.count()?, expected, "seed {seed}");
+        shared += u32::from(has_shared(&solver));
+        let shards = (0..2).filter(|_| seed % 5 == 0).map(|index| solver.shard(index, 2).count());
+        assert!(seed % 5 > 0 || shards.sum::<Result<u64, _>>()? == expected, "seed {seed}");
+    }
+    assert!(shared > 300, "only {shared} counts were shared");
+    Ok(())
+}
+
+/// The ways to put kings on a board so that none attacks another (OEIS A063443).
+#[test]
+fn a_count_chooses_components_by_itself() -> Checked {
+    let mut model = Model::new();
+    let kings = model.bool_vars(64);
+    for (a, b) in (0..64_usize).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        if (a / 8).abs_diff(b / 8) <= 1 && (a % 8).abs_diff(b % 8) <= 1 {
+            model.post(!kings[a] | !kings[b]);
+        }
+    }
+    for threads in [1, 2] {
+        assert_eq!(model.solver()?.threads(threads).count()?, 1_355_115_601);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_count_beyond_64_bits_is_exact_or_says_so() -> Checked {
+    let mut model = Model::new();
+    let flags = model.bool_vars(100);
+    model.post(sum(&flags).eq(50));
+    model.int_var(0..1 << 40);
+    let expected =
+        Count::from(100_891_344_545_564_193_334_812_497_256_u128) * Count::from(1_u64 << 40);
+    assert_eq!(model.solver()?.big_count()?, expected);
+    assert!(
+        matches!(model.solver()?.count(), Err(Error::CountTooLarge { count, .. }) if count == expected)
+    );
+    Ok(())
+}
