@@ -603,6 +603,28 @@ pub(crate) mod counting {
     pub(crate) const MAX_FOLLOWED_SCOPE: usize = 64;
 }
 
+/// Dividing a count by its symmetries.
+pub(crate) mod symmetry {
+    /// The work of listing after which they are first sought. That doubles while the search runs out of work.
+    pub(crate) const FIRST_LOOK: u64 = 1 << 26;
+    /// Until it has found one, the search gets the work of listing divided by this.
+    pub(crate) const LOOK_DIVISOR: u64 = 64;
+    /// A variable with more values takes no part.
+    pub(crate) const MAX_VALUES: u64 = 64;
+    /// The most tuples that are tried for a constraint of three or more variables.
+    pub(crate) const MAX_TUPLES: u64 = 512;
+    /// The most edges of the graph.
+    pub(crate) const MAX_EDGES: u64 = 1 << 20;
+    /// The work of making an edge.
+    pub(crate) const EDGE_COST: u64 = 48;
+    /// How many of the first open variables are searched for an orbit.
+    pub(crate) const TRIED_VARIABLES: usize = 4;
+    /// An orbit may take in the values of other variables only from a variable with so many.
+    pub(crate) const FEWEST_VALUES: usize = 5;
+    /// No part is divided once there are so many.
+    pub(crate) const MAX_CUBES: usize = 512;
+}
+
 /// What a configurator keeps from one question to the next.
 pub(crate) mod configurator {
     /// The most solutions that are kept as witnesses. Each question reads them all.

@@ -270,7 +270,7 @@ impl Solver {
     /// Like [`Self::count`], for a number of any size.
     pub fn big_count(&mut self) -> Result<Count, Error> {
         self.search(Goal::Count).next().transpose()?;
-        Ok(self.run.shared_count.clone().unwrap_or_else(|| self.run.statistics.solutions.into()))
+        Ok(self.run.count())
     }
 
     /// A solution with the least `objective`, or `None` if there is no solution. An objective that is

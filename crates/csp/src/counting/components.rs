@@ -7,7 +7,6 @@ use super::residual::{Rule, write};
 use crate::engine::propagate::{Engine, Lists};
 use crate::engine::store::{State, Var};
 use crate::load::Compiled;
-use crate::model::Kind;
 use crate::parameters::counting::{OPERAND_COST, VARIABLE_COST};
 
 /// The open variables that some constraints join, in the order of decisions.
@@ -51,23 +50,15 @@ struct Node {
 impl Splitter {
     /// Returns `None` if the engine has variables that serve several items at once.
     pub(super) fn new(model: &Compiled, engine: &Engine) -> Option<Self> {
-        let (mut rules, mut scopes, mut customs) = (Vec::new(), Lists::default(), 0..);
+        let (mut rules, mut scopes) = (Vec::new(), Lists::default());
         let mut own_vars = model.own_vars.iter().peekable();
-        for (place, item) in model.items.active() {
-            let mut scope = Vec::new();
-            item.for_each_var(|var| scope.push(model.bindings.of(var).var()));
-            if let Kind::Custom(_) = item.kind {
-                scope.extend(engine.scope(customs.next()?));
-            }
+        for (place, item, mut scope) in super::scopes(model, engine) {
             scope.extend(
                 own_vars
                     .next_if(|own| own.0 == place)
                     .into_iter()
                     .flat_map(|own| own.1.clone().map(Var)),
             );
-            scope.retain(|&var| var != Var::ZERO);
-            scope.sort_unstable();
-            scope.dedup();
             rules.push(Rule::new(item, &model.bindings));
             scopes.push(scope);
         }

@@ -1,27 +1,17 @@
 //! The search over components. Its stack is on the heap, so it can pause and go on.
 
-use std::collections::VecDeque;
-
 use fixedbitset::FixedBitSet;
 
+use super::Job;
 use super::cache::Cache;
 use super::components::{Component, Split, Splitter};
 use crate::engine::propagate::{Engine, Halt};
-use crate::engine::store::{Atom, Var, View};
+use crate::engine::store::{Atom, Var};
 use crate::load::Compiled;
 use crate::model::{Count, Error, Limit};
 use crate::parameters::counting::{CACHE_BYTES, LOOKUP_COST};
 use crate::parameters::search::{MAX_ENUMERATED, NODE_COST};
 use crate::search::{Statistics, assume};
-
-/// What to count.
-pub(crate) struct Job {
-    pub assumptions: Vec<Atom>,
-    /// The views in which solutions must differ, if those are not all.
-    pub projection: Option<Vec<View>>,
-    /// The disjoint parts of the search space, each as the atoms that hold in it.
-    pub subtrees: VecDeque<Vec<Atom>>,
-}
 
 pub(crate) enum Ending {
     Paused,
@@ -73,11 +63,7 @@ impl Counter {
     /// A counter on a copy of `engine`, if the model suits one.
     pub(crate) fn new(job: Job, model: &Compiled, engine: &Engine) -> Option<Self> {
         let (engine, splitter) = (engine.blank_copy(), Splitter::new(model, engine)?);
-        let mut is_projected = FixedBitSet::with_capacity(engine.state.var_count());
-        match &job.projection {
-            Some(views) => is_projected.extend(views.iter().map(|view| view.var().index())),
-            None => is_projected.insert_range(..),
-        }
+        let is_projected = job.projected(&engine.state);
         Some(Self {
             job,
             engine,

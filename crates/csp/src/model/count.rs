@@ -47,6 +47,11 @@ impl Count {
         Self(BigUint::from_bytes_le(bytes))
     }
 
+    /// The quotient, rounded down.
+    pub(crate) fn divided(&self, divisor: u128) -> Self {
+        Self(&self.0 / divisor)
+    }
+
     pub(crate) fn bits(&self) -> u64 {
         self.0.bits()
     }

@@ -24,10 +24,8 @@ impl FlatModel {
         solution: &Solution,
         mut accepts: impl FnMut(&Custom) -> bool,
     ) -> impl Iterator<Item = &Item> {
-        self.items.active().map(|(_, item)| item).filter(move |item| {
-            item.enforced_by.is_none_or(|fact| fact.holds_in(solution))
-                && !holds(&item.kind, solution, &mut accepts)
-        })
+        let items = self.items.active().map(|(_, item)| item);
+        items.filter(move |item| !item.holds(|var| solution.of(var), &mut accepts))
     }
 }
 
@@ -37,14 +35,25 @@ impl FlatFact {
     }
 }
 
-fn holds(kind: &Kind, solution: &Solution, accepts: impl FnOnce(&Custom) -> bool) -> bool {
-    let value = |var: &IntVar| solution.value(var);
-    let is_true = |fact: &&FlatFact| fact.holds_in(solution);
+impl Item {
+    /// Whether it holds when each variable has the value `of` it, which must be within its domain.
+    pub(crate) fn holds(
+        &self,
+        of: impl Fn(VarId) -> i64,
+        accepts: impl FnOnce(&Custom) -> bool,
+    ) -> bool {
+        self.enforced_by.is_some_and(|fact| !fact.accepts(of(fact.var)))
+            || holds(&self.kind, of, accepts)
+    }
+}
+
+fn holds(kind: &Kind, of: impl Fn(VarId) -> i64, accepts: impl FnOnce(&Custom) -> bool) -> bool {
+    let value = |var: &IntVar| var.apply(of(var.base())).expect("an operand is in range");
+    let is_true = |fact: &&FlatFact| fact.accepts(of(fact.var));
     match kind {
         Kind::Linear(Linear { terms, sense, bound }) => {
-            let products = terms
-                .iter()
-                .map(|&(var, weight)| i128::from(weight) * i128::from(solution.of(var)));
+            let products =
+                terms.iter().map(|&(var, weight)| i128::from(weight) * i128::from(of(var)));
             let sum: i128 = products.sum();
             match sense {
                 Sense::AtMost => sum <= *bound,

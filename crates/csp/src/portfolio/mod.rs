@@ -2,6 +2,7 @@
 
 mod answers;
 mod checker;
+mod cubes;
 mod root;
 mod run;
 mod scheduler;

@@ -7,6 +7,7 @@ use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use super::answers::Answers;
+use super::cubes::count_cubes;
 use super::setup::{configuration, problem};
 use super::sharing::{Listing, Sharing};
 use super::threads::ThreadPool;
@@ -56,7 +57,7 @@ pub(crate) struct Run {
     sharing: Option<Box<Sharing>>,
     /// The node of listing at which it has its next turn.
     next_turn: u64,
-    /// The number of solutions, if that counter has found it.
+    /// The number of solutions, if it was not found by listing them all.
     pub shared_count: Option<Count>,
 }
 
@@ -92,6 +93,11 @@ impl Run {
         }
         statistics.time = self.began.map_or(statistics.time, |began| began.elapsed());
         statistics
+    }
+
+    /// The number of solutions that it has found.
+    pub(crate) fn count(&self) -> Count {
+        self.shared_count.clone().unwrap_or_else(|| self.statistics.solutions.into())
     }
 
     /// The work that a portfolio has given to the method at this place in `METHODS`.
@@ -207,14 +213,14 @@ impl Run {
     }
 
     /// Gives the counter of components its turn, if there is one.
-    fn share(&mut self, context: &Context) -> Result<(), Error> {
+    fn share(&mut self, context: &mut Context) -> Result<(), Error> {
         let (Some(sharing), Some(engine)) = (&mut self.sharing, &context.root.engine) else {
             return Ok(());
         };
         self.next_turn += NODES_BETWEEN_TURNS;
         let listing = match self.searchers {
-            _ if context.settings.forces_sharing => {
-                Listing { work: u64::MAX, work_per_solution: 0.0 }
+            _ if context.settings.forces_sharing || context.settings.forces_symmetry => {
+                Listing { work: 1 << 36, work_per_solution: 0.0 }
             }
             Searchers::Threads(_) => {
                 let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
@@ -230,6 +236,15 @@ impl Run {
                 }
             }
         };
+        if let Some(cubes) = sharing.divide(listing, context.model, engine)? {
+            let began = self.began.unwrap_or_else(Instant::now);
+            self.end();
+            self.began = Some(began);
+            let log = self.answers.as_ref().and_then(|answers| answers.shared.log.as_ref());
+            self.shared_count =
+                Some(count_cubes(cubes, context, began, log, &mut self.statistics)?);
+            return Ok(());
+        }
         match sharing.take_turn(listing, context.model, engine, &mut self.statistics)? {
             Ending::Paused => {}
             Ending::Abandoned => self.sharing = None,
@@ -291,22 +306,26 @@ impl Run {
             None => VecDeque::from([Vec::new()]),
         };
         let is_limited = settings.node_limit.is_some() || settings.solution_limit.is_some();
-        if self.counts && !is_limited && settings.audit.is_none() {
+        if self.counts && !is_limited && settings.audit.is_none() && context.observer.is_none() {
             let projection = settings
                 .projection
                 .as_deref()
                 .map(|vars| model.bindings.views(vars))
                 .transpose()?;
             let assumptions = configuration.problem.assumptions.clone();
-            self.sharing = Some(Box::new(Sharing::new(Job {
-                assumptions,
-                projection,
-                subtrees: subtrees.clone(),
-            })));
+            self.sharing = Some(Box::new(Sharing::new(
+                Job { assumptions, projection, subtrees: subtrees.clone() },
+                settings.shard.is_none()
+                    && settings.cube.is_none()
+                    && (settings.forces_symmetry || !settings.forces_sharing),
+            )));
             self.next_turn = NODES_BETWEEN_TURNS;
         }
-        if settings.forces_sharing {
+        if settings.forces_sharing || settings.forces_symmetry {
             self.share(context)?;
+        }
+        if self.shared_count.is_some() {
+            return Ok(Searchers::Nobody);
         }
         let is_warm = !configuration.problem.warm_start.is_empty();
         Ok(if is_warm { Searchers::WarmStart } else { Searchers::Ready }(configuration, subtrees))

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::shards::MAX_SHARDS;
-use crate::engine::store::{Bindings, Cancel};
+use crate::engine::store::{Atom, Bindings, Cancel};
 use crate::model::{Error, Fact, IntVar};
 use crate::search::{Audit, Branching, Learning, Restarts};
 use crate::subsolvers::{Enough, Listener};
@@ -23,6 +23,10 @@ pub(crate) struct Settings {
     pub forced: Option<usize>,
     /// Whether a test wants a count to be left to the counter of components.
     pub forces_sharing: bool,
+    /// Whether a test wants symmetries to be sought at once.
+    pub forces_symmetry: bool,
+    /// What a count assumes in place of the assumptions, if it is one part of a divided count.
+    pub cube: Option<Vec<Atom>>,
     pub restarts: Option<Restarts>,
     pub seed: u64,
     pub threads: Option<usize>,

@@ -31,7 +31,7 @@ pub(super) fn problem(
     Ok(Problem {
         model: Arc::clone(model),
         goal,
-        assumptions: atoms(&settings.assumptions)?,
+        assumptions: settings.cube.clone().map_or_else(|| atoms(&settings.assumptions), Ok)?,
         warm_start: if enumerates { Arc::default() } else { atoms(&settings.warm_start)?.into() },
         is_free: (settings.branching.is_empty() || settings.is_hint) && !projects,
         has_branching: !settings.branching.is_empty(),

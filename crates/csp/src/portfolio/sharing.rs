@@ -1,18 +1,22 @@
-//! Lets a counter of components take turns with listing. Whichever finishes first has the count.
+//! Lets the ways of counting without listing take turns with it.
 //!
-//! The counter gets a small share of the work, until it has counted a component that listing would have
-//! taken longer for. So a model without such structure loses little.
+//! The counter of components gets a small share of the work, until it has counted a component that listing
+//! would have taken longer for. Whichever finishes first has the count. While listing stays ahead, a like
+//! share goes to a search for symmetries. So a model without such structure loses little.
 
-use crate::counting::{Counter, Ending, Job};
+use crate::counting::{Counter, Cube, Division, Ending, Job, divide};
 use crate::engine::propagate::Engine;
 use crate::load::Compiled;
 use crate::model::Error;
 use crate::parameters::counting::{LEAD, LEAST_TURN, LONGEST_TURN, SETUP_PASSES, TRIAL_DIVISOR};
+use crate::parameters::symmetry::{FIRST_LOOK, LOOK_DIVISOR};
 use crate::search::Statistics;
 
 pub(super) struct Sharing {
-    /// The job waits here until listing has paid for making the counter.
-    job: Option<Job>,
+    job: Job,
+    /// The work of listing at which symmetries are next sought, if they are.
+    next_look: Option<u64>,
+    /// It is made once listing has paid for that.
     counter: Option<Counter>,
     /// The work of listing that the allowance has been raised for.
     credited: u64,
@@ -28,8 +32,40 @@ pub(super) struct Listing {
 }
 
 impl Sharing {
-    pub(super) fn new(job: Job) -> Self {
-        Self { job: Some(job), counter: None, credited: 0, allowance: 0 }
+    pub(super) fn new(job: Job, may_divide: bool) -> Self {
+        Self {
+            job,
+            next_look: may_divide.then_some(FIRST_LOOK),
+            counter: None,
+            credited: 0,
+            allowance: 0,
+        }
+    }
+
+    fn leads(&self, listing: Listing) -> bool {
+        self.counter.as_ref().is_some_and(|counter| {
+            let bits = counter.greatest_bits as f64;
+            bits > 0.0 && (bits - 1.0).exp2() * listing.work_per_solution > counter.work() as f64
+        })
+    }
+
+    /// The cubes to count in place of the job, if it is time to look for symmetries and there are some.
+    pub(super) fn divide(
+        &mut self,
+        listing: Listing,
+        model: &Compiled,
+        engine: &Engine,
+    ) -> Result<Option<Vec<Cube>>, Error> {
+        if self.leads(listing) || self.next_look.take_if(|due| listing.work >= *due).is_none() {
+            return Ok(None);
+        }
+        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work / 2]) {
+            Ok(Division::Cubes(cubes)) => return Ok(Some(cubes)),
+            Ok(Division::Unknown) => self.next_look = listing.work.checked_mul(2),
+            Ok(Division::NoSymmetry) | Err(Error::Stopped(_)) => {}
+            Err(mistake) => return Err(mistake),
+        }
+        Ok(None)
     }
 
     /// Gives the counter the work that it has earned.
@@ -40,10 +76,7 @@ impl Sharing {
         engine: &Engine,
         statistics: &mut Statistics,
     ) -> Result<Ending, Error> {
-        let (bits, spent) =
-            self.counter.as_ref().map_or((0, 0), |it| (it.greatest_bits, it.work()));
-        let leads =
-            bits > 0 && (bits as f64 - 1.0).exp2() * listing.work_per_solution > spent as f64;
+        let (leads, spent) = (self.leads(listing), self.counter.as_ref().map_or(0, Counter::work));
         let new_work =
             listing.work.saturating_sub(std::mem::replace(&mut self.credited, listing.work));
         self.allowance = self.allowance.saturating_add(if leads {
@@ -56,8 +89,8 @@ impl Sharing {
         if self.allowance < setup + spent + LEAST_TURN {
             return Ok(Ending::Paused);
         }
-        if let Some(job) = self.job.take() {
-            self.counter = Counter::new(job, model, engine);
+        if self.counter.is_none() {
+            self.counter = Counter::new(self.job.clone(), model, engine);
         }
         let Some(counter) = &mut self.counter else { return Ok(Ending::Abandoned) };
         match counter.advance((self.allowance - setup).min(spent + LONGEST_TURN), statistics) {

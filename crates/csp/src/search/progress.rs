@@ -30,6 +30,8 @@ pub enum Milestone {
     Solution(&'static str),
     /// The method of this name has proved a better bound.
     Bound(&'static str),
+    /// So many of the parts that symmetry has divided a count into are counted, of so many.
+    Counted(usize, usize),
     /// The search is complete.
     Finished,
     /// A limit has stopped the search.
@@ -71,6 +73,7 @@ impl fmt::Display for Progress {
             Milestone::Began(before, after) => write!(f, "{before}; after presolve, {after}"),
             Milestone::Solution(method) => write!(f, "solution by {method}"),
             Milestone::Bound(method) => write!(f, "bound by {method}"),
+            Milestone::Counted(done, parts) => write!(f, "counted {done} of {parts} parts"),
             Milestone::Finished => f.write_str("the search is complete"),
             Milestone::Stopped(limit) => write!(f, "the search {}", limit.cause()),
         }

@@ -45,7 +45,12 @@ pub fn force_sharing(solver: &mut Solver) {
     solver.settings.forces_sharing = true;
 }
 
-/// Whether the counter of components has found the last count.
+/// Whether the last count was found other than by listing every solution.
 pub fn has_shared(solver: &Solver) -> bool {
     solver.run.shared_count.is_some()
+}
+
+/// Has each count look for symmetries at once. Its log then tells whether it was divided.
+pub fn force_symmetry(solver: &mut Solver) {
+    solver.settings.forces_symmetry = true;
 }

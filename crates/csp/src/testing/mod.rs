@@ -31,7 +31,8 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use methods::{
-    compile_with_pass, force_sharing, force_subsolver, has_shared, passes, subsolvers, work_of,
+    compile_with_pass, force_sharing, force_subsolver, force_symmetry, has_shared, passes,
+    subsolvers, work_of,
 };
 use staging::{Staged, Staging};
 

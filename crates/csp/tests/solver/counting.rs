@@ -1,9 +1,10 @@
-//! Counting by components, against brute force and published numbers.
+//! Counting by components and by symmetry, against brute force and published numbers.
 
-use ferz_csp::testing::{force_sharing, has_shared};
+use ferz_csp::testing::{force_sharing, force_symmetry, has_shared};
 use ferz_csp::{
-    Automaton, Count, Domain, Error, IntVar, Model, all_different, all_different_except_0, any,
-    element, global_cardinality, max, predicate, regular, sum, table, xor,
+    Automaton, Count, Domain, Error, IntVar, Milestone, Model, all_different,
+    all_different_except_0, any, element, global_cardinality, max, predicate, regular, sum, table,
+    xor,
 };
 
 use super::{Checked, assignments, random_numbers};
@@ -141,5 +142,71 @@ fn a_count_beyond_64_bits_is_exact_or_says_so() -> Checked {
     assert!(
         matches!(model.solver()?.count(), Err(Error::CountTooLarge { count, .. }) if count == expected)
     );
+    Ok(())
+}
+
+/// The count with symmetry forced on, and whether that has divided it.
+fn by_symmetry(solver: &mut ferz_csp::Solver) -> Result<(u64, bool), Error> {
+    let (sender, milestones) = std::sync::mpsc::channel();
+    force_symmetry(solver.on_progress(move |progress| _ = sender.send(progress.milestone)));
+    Ok((
+        solver.count()?,
+        milestones.try_iter().any(|milestone| matches!(milestone, Milestone::Counted(..))),
+    ))
+}
+
+#[test]
+fn planted_symmetries_give_the_counts_of_brute_force() -> Checked {
+    let (candidates, mut divided) = (assignments(&vec![Domain::from(0..5); 5]), 0);
+    for seed in 0..200 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let vars = model.int_vars(5, 0..5);
+        let mut constraints = Vec::new();
+        // Each constraint is turned round a ring, and some are only about values being equal.
+        for _ in 0..1 + below(2) {
+            let (kind, k, steps) = (
+                [0, 0, 1, 2, 3, 4, 5, 6, 6, 7, 8, 11, 12, 15][below(14)],
+                below(2) as i64,
+                [0, 1 + below(2), below(5)],
+            );
+            for scope in (0..5).map(|first| steps.map(|step| (first + step) % 5)) {
+                constraints.push((scope, post(&mut model, scope.map(|at| vars[at]), kind, k)));
+            }
+        }
+        let (value, shown) = (below(15) as i64, 2 + below(9));
+        let fits = |at: &&Vec<i64>| {
+            at[4] != value
+                && constraints.iter().all(|(scope, holds)| holds(scope.map(|place| at[place])))
+        };
+        let views = candidates.iter().filter(fits).map(|at| &at[..shown.min(5)]);
+        let expected = std::collections::HashSet::<_>::from_iter(views).len() as u64;
+
+        let mut solver = model.solver()?;
+        solver.assume([vars[4].is_not(value)]).threads(1 + usize::from(seed % 8 == 0));
+        if shown < 6 {
+            solver.project(&vars[..shown]);
+        }
+        if seed % 2 == 1 {
+            force_sharing(&mut solver);
+        }
+        let (count, is_divided) = by_symmetry(&mut solver)?;
+        assert_eq!(count, expected, "seed {seed}");
+        divided += u32::from(is_divided);
+    }
+    assert!(divided > 40, "only {divided} counts were divided");
+    Ok(())
+}
+
+/// Turning a board exchanges variables with values, and some solutions are their own images.
+#[test]
+fn symmetry_gives_the_published_counts_of_queens_and_latin_squares() -> Checked {
+    for (size, expected) in (5..).zip([10, 4, 40, 92, 352, 724]) {
+        assert_eq!(by_symmetry(&mut super::queens(size).0.solver()?)?, (expected, true));
+    }
+    let mut model = Model::new();
+    let cells = model.int_grid(5, 5, 0..5);
+    cells.rows().for_each(|row| model.post(all_different(row)));
+    cells.columns().for_each(|column| model.post(all_different(column)));
+    assert_eq!(by_symmetry(&mut model.solver()?)?, (161_280, true));
     Ok(())
 }

@@ -6,8 +6,8 @@ mod tightest_line;
 use std::time::Instant;
 
 use ferz_csp::{
-    Branching, Consistency, IntVar, Learning, Restarts, Solution, Solver, Statistics, ValueOrder,
-    VarOrder,
+    Branching, Consistency, IntVar, Learning, Milestone, Restarts, Solution, Solver, Statistics,
+    ValueOrder, VarOrder,
 };
 use tightest_line::TightestLine;
 
@@ -21,9 +21,6 @@ const LUCKY_NODES: u64 = 5000;
 const LUCKY_NODES_PER_ROW: u64 = 20;
 
 const GLANCE_NODES: u64 = 2000;
-
-/// From this size on, a count takes long enough to report its progress.
-const LONG_COUNT: usize = 15;
 
 /// The column of each row's queen, and a solver for them.
 fn compile(run: &Run) -> (Vec<IntVar>, Solver) {
@@ -112,16 +109,17 @@ pub(crate) fn count(run: &Run) -> Result<u128, Limit> {
         Some(_) => Branching::custom(TightestLine::new(&queens)),
         None => Branching::first_fail(&queens),
     });
-    // First-fail would try the first row's columns in turn anyway, and so they mark the progress.
-    let parts = if run.size < LONG_COUNT || run.given.is_some() { 1 } else { run.size };
-    (0..parts).try_fold(0, |total, column| {
-        limit_time(solver.assume((parts > 1).then(|| queens[0].is(column as i64))), run);
-        let count = solver.count();
-        report(run, solver.statistics(), Statistics::default());
-        let count = count.map_err(|error| limit_of(&error))?;
-        run.monitor.raise_progress((column + 1) as f64 / parts as f64);
-        Ok(total + u128::from(count))
-    })
+    let monitor = run.monitor.clone();
+    solver.on_progress(move |progress| {
+        if let Milestone::Counted(done, parts) = progress.milestone {
+            monitor.raise_progress(done as f64 / parts as f64);
+        }
+    });
+    let count = solver.big_count();
+    report(run, solver.statistics(), Statistics::default());
+    let count = count.map_err(|error| limit_of(&error))?;
+    run.monitor.raise_progress(1.0);
+    Ok(count.to_u128().expect("no board that may be counted has more solutions"))
 }
 
 fn board(solution: &Solution, queens: &[IntVar]) -> Board {

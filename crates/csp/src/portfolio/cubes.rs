@@ -1,0 +1,41 @@
+//! Counts the weighted cubes that symmetry has divided a count into, each by a run of its own.
+
+use std::time::Instant;
+
+use super::{Context, Run, Settings};
+use crate::counting::{Cube, UNIT_WEIGHT};
+use crate::model::{Count, Error};
+use crate::search::{Milestone, Statistics};
+use crate::subsolvers::{Goal, Log};
+
+/// The weighted sum of the counts of `cubes`, for a search that `began` earlier and has a `log`.
+pub(super) fn count_cubes(
+    cubes: Vec<Cube>,
+    context: &mut Context,
+    began: Instant,
+    log: Option<&Log>,
+    statistics: &mut Statistics,
+) -> Result<Count, Error> {
+    let (mut total, parts) = (Count::default(), cubes.len());
+    let mut settings =
+        Settings { listener: None, forces_symmetry: false, ..context.settings.clone() };
+    for (Cube { atoms, weight }, done) in cubes.into_iter().zip(1..) {
+        settings.cube = Some(atoms);
+        settings.time_limit =
+            context.settings.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
+        let mut run = Run::new(Ok(Goal::Count), 1);
+        let outcome = run.next(Context {
+            root: context.root,
+            model: context.model,
+            settings: &settings,
+            observer: None,
+        });
+        statistics.absorb(&run.statistics);
+        total += &(run.count() * weight.into());
+        statistics.solutions =
+            statistics.solutions.max(total.divided(UNIT_WEIGHT).to_u64().unwrap_or(u64::MAX));
+        outcome?;
+        log.inspect(|log| log.report(Milestone::Counted(done, parts), None, None));
+    }
+    Ok(total.divided(UNIT_WEIGHT))
+}
