@@ -260,8 +260,8 @@ impl Solver {
 
     /// The number of solutions. It is [`Error::CountTooLarge`] if that does not fit.
     ///
-    /// Where the model falls into independent parts, or subproblems recur, they are counted without
-    /// being listed, in at most about a gigabyte. A limit on nodes or solutions rules that out.
+    /// Symmetric, independent and recurring parts of the problem are counted without being listed, in
+    /// at most about a gigabyte. A limit on nodes or solutions rules that out.
     pub fn count(&mut self) -> Result<u64, Error> {
         let count = self.big_count()?;
         count.to_u64().ok_or(Error::CountTooLarge { count })

@@ -8,7 +8,9 @@ use crate::counting::{Counter, Cube, Division, Ending, Job, divide};
 use crate::engine::propagate::Engine;
 use crate::load::Compiled;
 use crate::model::Error;
-use crate::parameters::counting::{LEAD, LEAST_TURN, LONGEST_TURN, SETUP_PASSES, TRIAL_DIVISOR};
+use crate::parameters::counting::{
+    LEAD, LEAST_TURN, LONGEST_TURN, PATIENCE, SETUP_PASSES, TRIAL_DIVISOR,
+};
 use crate::parameters::symmetry::{FIRST_LOOK, LOOK_DIVISOR};
 use crate::search::Statistics;
 
@@ -77,6 +79,9 @@ impl Sharing {
         statistics: &mut Statistics,
     ) -> Result<Ending, Error> {
         let (leads, spent) = (self.leads(listing), self.counter.as_ref().map_or(0, Counter::work));
+        if !leads && spent > PATIENCE {
+            return Ok(Ending::Abandoned);
+        }
         let new_work =
             listing.work.saturating_sub(std::mem::replace(&mut self.credited, listing.work));
         self.allowance = self.allowance.saturating_add(if leads {
