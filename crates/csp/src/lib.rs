@@ -29,6 +29,7 @@
 //! | state a wish that may be broken | [`Model::post_soft`], [`Solution::violations`] |
 //! | read a model, or find a mistake in it | [`Model::name`], [`Model::summary`], [`Model::mistake`] |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
+//! | count solutions, or draw random ones | [`Solver::count`], [`Solver::big_count`], [`Solver::samples`] |
 //! | learn why there is no solution | [`Model::conflicting_constraints`], [`Solver::conflicting_assumptions`] |
 //! | ask which values some choices leave possible | [`Configurator`] |
 //! | extend the engine | [`Propagator`], [`Brancher`], [`Observer`] |
@@ -72,7 +73,7 @@ pub mod grid {
 
 pub use api::{
     Choice, Configurator, Explanation, IntoSolutions, Model, Objective, Observed, Outcome,
-    ParetoFront, Solutions, Solver, Verdict,
+    ParetoFront, Samples, Solutions, Solver, Verdict,
 };
 pub use engine::propagate::custom::Propagator;
 pub use engine::propagate::{Event, Reversible, Scope, Status, Store};

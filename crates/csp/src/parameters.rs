@@ -594,7 +594,9 @@ pub(crate) mod counting {
     /// The nodes that listing visits between two looks at the counter.
     pub(crate) const NODES_BETWEEN_TURNS: u64 = 1 << 12;
     /// What listing is taken to spend on a solution, where threads do it.
-    pub(crate) const LISTING_COST: u64 = 64;
+    pub(crate) const LISTING_COST: f64 = 64.0;
+    /// The work that such a thread is taken to do in a second.
+    pub(crate) const WORK_PER_SECOND: f64 = (1 << 27) as f64;
     /// The work of reading one operand of a constraint.
     pub(crate) const OPERAND_COST: usize = 4;
     /// The work of putting a variable into a component.
@@ -608,7 +610,7 @@ pub(crate) mod counting {
 /// Dividing a count by its symmetries.
 pub(crate) mod symmetry {
     /// The work of listing after which they are first sought. That doubles while the search runs out of work.
-    pub(crate) const FIRST_LOOK: u64 = 1 << 26;
+    pub(crate) const FIRST_LOOK: u64 = 1 << 24;
     /// Until it has found one, the search gets the work of listing divided by this.
     pub(crate) const LOOK_DIVISOR: u64 = 64;
     /// A variable with more values takes no part.

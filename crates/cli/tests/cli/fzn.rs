@@ -13,19 +13,23 @@ const PAIRS: &str = "var 1..3: x; var 1..3: y; var 0..9: hidden; var bool: b :: 
 array [1..4] of var int: xs :: output_array([0..1, 1..2]) = [x, y, 7, x];
 constraint int_lt(x, y); constraint int_eq_reif(x, 1, b);";
 
-/// Pigeons in the fewest holes. Pairs cannot show that fewer will not do, so the search never ends.
+/// Pigeons that do not fit their holes but for the last, so the search never ends. Each numbers the holes
+/// from its own place, or presolve would see through it.
 fn endless() -> String {
     let names: Vec<String> = (0..40).map(|pigeon| format!("p{pigeon}")).collect();
-    let pigeons: String = names
-        .iter()
-        .map(|name| format!("var 1..41: {name}; constraint int_le({name}, last);"))
-        .collect();
-    let pairs = names.iter().enumerate().flat_map(|(place, a)| {
-        names[..place].iter().map(move |b| format!("constraint int_ne({a}, {b});"))
+    let pigeons = (0..40).map(|a| {
+        format!(
+            "var {}..{}: p{a}; constraint int_lin_le([1, -1], [p{a}, last], {a});",
+            a + 1,
+            a + 40
+        )
+    });
+    let pairs = (0..40).flat_map(|a| {
+        (0..a).map(move |b| format!("constraint int_lin_ne([1, -1], [p{a}, p{b}], {});", a - b))
     });
     format!(
-        "var 1..41: last :: output_var; {pigeons} {} solve :: int_search([{}], input_order, indomain_min, complete) minimize last;",
-        pairs.collect::<String>(),
+        "var 1..40: last :: output_var; {} solve :: int_search([{}], input_order, indomain_min, complete) minimize last;",
+        pigeons.chain(pairs).collect::<String>(),
         names.join(",")
     )
 }
@@ -109,7 +113,7 @@ fn bad_input() {
 fn a_time_limit_prints_the_best_so_far() {
     assert_eq!(finish(start("-t 1000", &endless())), "last = 40;\n----------\n[0]\n");
     assert_eq!(
-        finish(start("-t 50", &endless().replace("1..41: last", "1..39: last"))),
+        finish(start("-t 50", &endless().replace("1..40: last", "1..39: last"))),
         "=====UNKNOWN=====\n[0]\n"
     );
 }

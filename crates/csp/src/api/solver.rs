@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::lexicographic::Lexicographic;
 use super::minimal::minimal_conflict;
 use super::model::compile;
-use super::{IntoSolutions, Objective, Outcome, ParetoFront, Solutions};
+use super::{IntoSolutions, Objective, Outcome, ParetoFront, Samples, Solutions};
 use crate::engine::propagate::Engine;
 use crate::engine::store::{Bindings, Cancel, Stop};
 use crate::load::{Compiled, load};
@@ -271,6 +271,15 @@ impl Solver {
     pub fn big_count(&mut self) -> Result<Count, Error> {
         self.search(Goal::Count).next().transpose()?;
         Ok(self.run.count())
+    }
+
+    /// Solutions that are drawn uniformly at random by the [`seed`](Self::seed), and so may repeat. Under a
+    /// projection, each distinct combination of its values is equally likely.
+    ///
+    /// The first takes as long as counting by components, on one thread. Of the limits, only the time and
+    /// cancelling apply, and a shard does not.
+    pub fn samples(&mut self) -> Samples {
+        Samples::new(&mut self.root, &self.model, &self.settings)
     }
 
     /// A solution with the least `objective`, or `None` if there is no solution. An objective that is

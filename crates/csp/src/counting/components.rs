@@ -10,7 +10,7 @@ use crate::load::Compiled;
 use crate::parameters::counting::{OPERAND_COST, VARIABLE_COST};
 
 /// The open variables that some constraints join, in the order of decisions.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Component {
     pub vars: Vec<Var>,
     /// Its variables with their domains, and what is left of each live constraint that has a fixed one.
@@ -18,7 +18,7 @@ pub(super) struct Component {
 }
 
 /// What some open variables fall into.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Split {
     /// The variables that no live constraint has.
     pub free: Vec<Var>,
@@ -48,8 +48,9 @@ struct Node {
 }
 
 impl Splitter {
-    /// Returns `None` if the engine has variables that serve several items at once.
-    pub(super) fn new(model: &Compiled, engine: &Engine) -> Option<Self> {
+    /// One rule joins all the variables if `is_whole`, or if the engine has variables that
+    /// serve several items at once.
+    pub(super) fn new(model: &Compiled, engine: &Engine, is_whole: bool) -> Self {
         let (mut rules, mut scopes) = (Vec::new(), Lists::default());
         let mut own_vars = model.own_vars.iter().peekable();
         for (place, item, mut scope) in super::scopes(model, engine) {
@@ -63,12 +64,16 @@ impl Splitter {
             scopes.push(scope);
         }
         let count = engine.state.var_count();
+        if is_whole || count != model.item_vars {
+            rules.push(Rule::OPAQUE);
+            scopes.push(engine.state.vars());
+        }
         let pairs = scopes
             .iter()
             .zip(0..)
             .flat_map(|(scope, rule)| scope.iter().map(move |var| (var.index(), rule)));
         let uses = Lists::grouped(count, pairs);
-        (count == model.item_vars).then(|| Self {
+        Self {
             uses,
             stamps: vec![0; rules.len()],
             rules,
@@ -77,7 +82,7 @@ impl Splitter {
             nodes: vec![Node::default(); count],
             touched: Vec::new(),
             residuals: Vec::new(),
-        })
+        }
     }
 
     /// All the variables, in the order of decisions.

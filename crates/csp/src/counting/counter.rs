@@ -2,16 +2,16 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::Job;
 use super::cache::Cache;
 use super::components::{Component, Split, Splitter};
-use crate::engine::propagate::{Engine, Halt};
+use super::{Job, enter};
+use crate::engine::propagate::Engine;
 use crate::engine::store::{Atom, Var};
 use crate::load::Compiled;
 use crate::model::{Count, Error, Limit};
 use crate::parameters::counting::{CACHE_BYTES, LOOKUP_COST};
-use crate::parameters::search::{MAX_ENUMERATED, NODE_COST};
-use crate::search::{Statistics, assume};
+use crate::parameters::search::MAX_ENUMERATED;
+use crate::search::Statistics;
 
 pub(crate) enum Ending {
     Paused,
@@ -22,24 +22,28 @@ pub(crate) enum Ending {
 
 pub(crate) struct Counter {
     job: Job,
-    engine: Engine,
+    pub(super) engine: Engine,
     splitter: Splitter,
+    /// Whether it keeps all the variables together, which is sound even if propagation is left unfinished.
+    is_whole: bool,
     cache: Cache,
     order: Vec<Var>,
     is_projected: FixedBitSet,
-    /// Each frame's branch has a level of the engine.
     frames: Vec<Frame>,
     /// The bytes of the components in the frames.
     held: usize,
     total: Count,
     /// The number of bits of the greatest count so far.
     pub greatest_bits: u64,
+    pub statistics: Statistics,
 }
 
 /// A component that is being counted, as the sum over its branches.
 #[derive(Default)]
 struct Frame {
     component: Component,
+    /// The engine's level outside its branches.
+    level: usize,
     /// The branches that are left.
     branches: Vec<Atom>,
     /// Whether it has no projected variable, so that one solution settles it.
@@ -60,22 +64,23 @@ impl Frame {
 }
 
 impl Counter {
-    /// A counter on a copy of `engine`, if the model suits one.
-    pub(crate) fn new(job: Job, model: &Compiled, engine: &Engine) -> Option<Self> {
-        let (engine, splitter) = (engine.blank_copy(), Splitter::new(model, engine)?);
-        let is_projected = job.projected(&engine.state);
-        Some(Self {
+    /// A counter on a copy of `engine`.
+    pub(crate) fn new(job: Job, model: &Compiled, engine: &Engine, is_whole: bool) -> Self {
+        let splitter = Splitter::new(model, engine, is_whole);
+        Self {
+            is_projected: job.projected(&engine.state),
             job,
-            engine,
+            engine: engine.blank_copy(),
             order: splitter.order(),
             splitter,
+            is_whole,
             cache: Cache::default(),
-            is_projected,
             frames: Vec::new(),
             held: 0,
             total: Count::default(),
             greatest_bits: 0,
-        })
+            statistics: Statistics::default(),
+        }
     }
 
     pub(crate) fn work(&self) -> u64 {
@@ -83,109 +88,109 @@ impl Counter {
     }
 
     /// Counts on until its work reaches `pause`.
-    pub(crate) fn advance(
-        &mut self,
-        pause: u64,
-        statistics: &mut Statistics,
-    ) -> Result<Ending, Error> {
-        let ending = loop {
+    pub(crate) fn advance(&mut self, pause: u64) -> Result<Ending, Error> {
+        loop {
             self.engine.budget.check_if_due().map_err(Limit::error)?;
-            if self.engine.is_unsettled() || self.held > CACHE_BYTES {
-                break Ending::Abandoned;
+            if (self.engine.is_unsettled() && !self.is_whole) || self.held > CACHE_BYTES {
+                return Ok(Ending::Abandoned);
             } else if self.work() >= pause {
-                break Ending::Paused;
+                return Ok(Ending::Paused);
             } else if !self.frames.is_empty() {
-                self.step(statistics)?;
+                self.step()?;
             } else if let Some(subtree) = self.job.subtrees.pop_front() {
-                let component = Component { vars: self.order.clone(), key: Vec::new() };
-                self.push(Frame { component, ..Frame::default() });
-                self.enter(&[&self.job.assumptions[..], &subtree].concat(), statistics)?;
+                let split = self.open_root(&subtree)?;
+                split.into_iter().for_each(|split| self.add(split));
             } else {
-                break Ending::Counted(self.total.clone());
+                return Ok(Ending::Counted(std::mem::take(&mut self.total)));
             }
-        };
-        statistics.propagations += std::mem::take(&mut self.engine.propagations);
-        Ok(ending)
+        }
+    }
+
+    /// Has the solutions of `split`, which is of the engine's current level, added to the count.
+    pub(super) fn add(&mut self, split: Split) {
+        let (level, product) = (self.engine.state.level(), self.free_ways(&split));
+        self.frames.push(Frame { level, product, parts: split.components, ..Frame::default() });
     }
 
     /// Takes the top frame's next part, or else its next branch, or else ends it.
-    fn step(&mut self, statistics: &mut Statistics) -> Result<(), Error> {
-        let level = self.frames.len() - 1;
-        let frame = &mut self.frames[level];
+    fn step(&mut self) -> Result<(), Error> {
+        let Some(mut frame) = self.frames.pop() else { return Ok(()) };
         if let Some(part) = frame.parts.pop() {
             self.engine.budget.spend(LOOKUP_COST + part.key.len() as u32);
-            match self.cache.get(&part.key) {
-                Some(count) => frame.multiply(&count),
-                None => self.begin(part),
-            }
+            let known = self.cache.get(&part.key).inspect(|count| frame.multiply(count));
+            let child = known.is_none().then(|| self.begin(part));
+            self.frames.extend([frame].into_iter().chain(child));
             return Ok(());
         }
         frame.sum += &std::mem::take(&mut frame.product);
-        self.engine.backtrack(level);
-        match frame.branches.pop().filter(|_| !frame.is_existential || frame.sum.is_zero()) {
-            Some(atom) => self.enter(&[atom], statistics)?,
-            None => self.end(),
+        self.engine.backtrack(frame.level);
+        let Some(atom) =
+            frame.branches.pop().filter(|_| !frame.is_existential || frame.sum.is_zero())
+        else {
+            self.end(&frame);
+            return Ok(());
+        };
+        if let Some(split) = self.open(&[atom], &frame.component.vars)? {
+            (frame.product, frame.parts) = (self.free_ways(&split), split.components);
         }
+        self.frames.push(frame);
         Ok(())
     }
 
-    fn begin(&mut self, component: Component) {
-        let projected = component.vars.iter().find(|var| self.is_projected[var.index()]);
-        let branches =
-            self.engine.state.cases(*projected.unwrap_or(&component.vars[0]), MAX_ENUMERATED);
-        self.push(Frame {
-            is_existential: projected.is_none(),
+    fn begin(&mut self, component: Component) -> Frame {
+        let (branches, is_existential) = self.branches(&component);
+        self.held += component.bytes();
+        Frame {
+            level: self.engine.state.level(),
+            is_existential,
             branches,
             component,
             ..Frame::default()
-        });
+        }
     }
 
-    fn push(&mut self, frame: Frame) {
-        self.held += frame.component.bytes();
-        self.frames.push(frame);
+    /// The cases of its first projected variable, or else of its first, and whether none is projected.
+    pub(super) fn branches(&self, Component { vars, .. }: &Component) -> (Vec<Atom>, bool) {
+        let projected = vars.iter().find(|var| self.is_projected[var.index()]);
+        (
+            self.engine.state.cases(*projected.unwrap_or(&vars[0]), MAX_ENUMERATED),
+            projected.is_none(),
+        )
     }
 
-    fn end(&mut self) {
-        let Some(Frame { component, sum, .. }) = self.frames.pop() else { return };
+    fn end(&mut self, Frame { component, sum, .. }: &Frame) {
         self.held -= component.bytes();
         self.greatest_bits = self.greatest_bits.max(sum.bits());
         match self.frames.last_mut() {
             Some(parent) => {
-                self.cache.insert(&component.key, &sum);
-                parent.multiply(&sum);
+                self.cache.insert(&component.key, sum);
+                parent.multiply(sum);
             }
-            None => self.total += &sum,
+            None => self.total += sum,
         }
     }
 
-    /// Makes `atoms` the top frame's current branch.
-    fn enter(&mut self, atoms: &[Atom], statistics: &mut Statistics) -> Result<(), Error> {
-        let engine = &mut self.engine;
-        statistics.nodes += 1;
+    /// Like [`Self::open`] for the whole model, under the job's assumptions and `atoms`.
+    pub(super) fn open_root(&mut self, atoms: &[Atom]) -> Result<Option<Split>, Error> {
+        self.engine.backtrack(0);
+        self.open(&[&self.job.assumptions[..], atoms].concat(), &self.order.clone())
+    }
+
+    /// Propagates `atoms` on a new level, and unless they fail, splits what is left of `vars`.
+    pub(super) fn open(&mut self, atoms: &[Atom], vars: &[Var]) -> Result<Option<Split>, Error> {
+        let Self { engine, statistics, .. } = self;
         statistics.peak_depth = statistics.peak_depth.max(engine.state.level() as u64);
-        engine.budget.spend(NODE_COST);
-        engine.push_level();
-        match atoms
-            .iter()
-            .try_for_each(|&atom| assume(engine, atom))
-            .and_then(|()| engine.propagate())
-        {
-            Ok(()) => {}
-            Err(Halt::Interrupted) => return Err(engine.take_interruption()),
-            Err(_) => {
-                statistics.failures += 1;
-                return Ok(());
-            }
-        }
-        let frame = self.frames.last_mut().expect("a branch is of a frame");
-        let Split { free, components } = self.splitter.split(&frame.component.vars, engine);
-        let sizes = free
-            .into_iter()
-            .filter(|var| self.is_projected[var.index()])
-            .map(|var| engine.state.slot(var).size());
-        (frame.product, frame.parts) = (product(&Vec::from_iter(sizes)), components);
-        Ok(())
+        let is_open = enter(engine, atoms)?;
+        statistics.nodes += 1;
+        statistics.failures += u64::from(!is_open);
+        statistics.propagations += std::mem::take(&mut engine.propagations);
+        Ok(is_open.then(|| self.splitter.split(vars, engine)))
+    }
+
+    /// In how many ways the free variables of `split` can differ.
+    fn free_ways(&self, split: &Split) -> Count {
+        let projected = split.free.iter().filter(|var| self.is_projected[var.index()]);
+        product(&Vec::from_iter(projected.map(|&var| self.engine.state.slot(var).size())))
     }
 }
 

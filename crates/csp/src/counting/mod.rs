@@ -10,18 +10,22 @@ mod components;
 mod counter;
 mod order;
 mod residual;
+mod sampler;
 mod symmetry;
 
 use std::collections::VecDeque;
 
 pub(crate) use counter::{Counter, Ending};
 use fixedbitset::FixedBitSet;
+pub(crate) use sampler::Sampler;
 pub(crate) use symmetry::{Cube, Division, UNIT_WEIGHT, divide};
 
-use crate::engine::propagate::Engine;
+use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, State, Var, View};
 use crate::load::Compiled;
-use crate::model::{Item, Kind};
+use crate::model::{Error, Item, Kind};
+use crate::parameters::search::NODE_COST;
+use crate::search::assume;
 
 /// What to count.
 #[derive(Clone)]
@@ -64,4 +68,15 @@ fn scopes<'a>(
         scope.dedup();
         (place, item, scope)
     })
+}
+
+/// Propagates `atoms` on a new level, and returns whether that leaves any hope of a solution.
+fn enter(engine: &mut Engine, atoms: &[Atom]) -> Result<bool, Error> {
+    engine.budget.spend(NODE_COST);
+    engine.push_level();
+    match atoms.iter().try_for_each(|&atom| assume(engine, atom)).and_then(|()| engine.propagate())
+    {
+        Err(Halt::Interrupted) => Err(engine.take_interruption()),
+        outcome => Ok(outcome.is_ok()),
+    }
 }

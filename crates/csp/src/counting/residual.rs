@@ -45,6 +45,8 @@ pub(super) fn write(key: &mut Vec<u8>, number: impl Into<i128>) {
 }
 
 impl Rule {
+    pub(super) const OPAQUE: Self = Self { guard: Atom::TRUE, form: Form::Opaque };
+
     pub(super) fn new(item: &Item, bindings: &Bindings) -> Self {
         let atom = |fact: &FlatFact| bindings.flat_atom(*fact);
         let views = |vars: &[IntVar]| vars.iter().map(|&var| bindings.operand(var)).collect();

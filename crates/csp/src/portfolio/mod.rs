@@ -17,3 +17,4 @@ pub(crate) use checker::check;
 pub(crate) use root::Root;
 pub(crate) use run::{Context, Run};
 pub(crate) use settings::Settings;
+pub(crate) use setup::job;

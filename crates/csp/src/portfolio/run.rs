@@ -8,25 +8,18 @@ use std::time::{Duration, Instant};
 
 use super::answers::Answers;
 use super::cubes::count_cubes;
-use super::setup::{configuration, problem};
-use super::sharing::{Listing, Sharing};
+use super::setup::{configuration, job, problem};
+use super::sharing::{Finding, Listing, Sharing, TURN_INTERVAL};
 use super::threads::ThreadPool;
 use super::worker::{Configuration, Found, Worker};
 use super::{Root, Settings, shards};
-use crate::counting::{Ending, Job};
+use crate::counting::Job;
 use crate::engine::propagate::Halt;
 use crate::engine::store::{Atom, Stop};
 use crate::load::Compiled;
 use crate::model::{Count, Error, IntVar, Limit, Solution, Stopped};
-use crate::parameters::counting::{LISTING_COST, NODES_BETWEEN_TURNS};
 use crate::search::{ObserverAdapter, ROOT_LEVEL, Statistics, assume};
 use crate::subsolvers::{Goal, Step};
-
-/// How long the threads list between two looks at the counter of components.
-const TURN_INTERVAL: Duration = Duration::from_millis(2);
-
-/// About the work that a thread does in a second.
-const WORK_PER_SECOND: f64 = (1 << 27) as f64;
 
 /// Who is searching.
 enum Searchers {
@@ -53,10 +46,8 @@ pub(crate) struct Run {
     answers: Option<Answers>,
     began: Option<Instant>,
     pub statistics: Statistics,
-    /// The counter of components, while it takes turns with listing.
+    /// The other ways of counting, while they take turns with listing.
     sharing: Option<Box<Sharing>>,
-    /// The node of listing at which it has its next turn.
-    next_turn: u64,
     /// The number of solutions, if it was not found by listing them all.
     pub shared_count: Option<Count>,
 }
@@ -81,7 +72,6 @@ impl Run {
             began: None,
             statistics: Statistics::default(),
             sharing: None,
-            next_turn: 0,
             shared_count: None,
         }
     }
@@ -164,8 +154,7 @@ impl Run {
                     let Some(engine) = &mut context.root.engine else { return Ok(None) };
                     let last_node = match context.settings.node_limit {
                         Some(limit) => limit.saturating_sub(self.statistics.nodes),
-                        None if self.sharing.is_some() => self.next_turn,
-                        None => u64::MAX,
+                        None => self.sharing.as_ref().map_or(u64::MAX, |sharing| sharing.next_turn),
                     };
                     match worker.advance(engine, last_node, context.observer.as_deref_mut())? {
                         Step::Found if only_counts => {
@@ -212,45 +201,31 @@ impl Run {
         }
     }
 
-    /// Gives the counter of components its turn, if there is one.
+    /// Gives the other ways of counting their turn, if there are any.
     fn share(&mut self, context: &mut Context) -> Result<(), Error> {
-        let (Some(sharing), Some(engine)) = (&mut self.sharing, &context.root.engine) else {
+        let (Some(sharing), Some(engine), Some(began)) =
+            (&mut self.sharing, &context.root.engine, self.began)
+        else {
             return Ok(());
         };
-        self.next_turn += NODES_BETWEEN_TURNS;
         let listing = match self.searchers {
-            _ if context.settings.forces_sharing || context.settings.forces_symmetry => {
-                Listing { work: 1 << 36, work_per_solution: 0.0 }
-            }
-            Searchers::Threads(_) => {
-                let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
-                let work_per_solution =
-                    LISTING_COST as f64 / context.settings.thread_count() as f64;
-                Listing { work: (seconds * WORK_PER_SECOND) as u64, work_per_solution }
-            }
-            _ => {
-                let work = engine.budget.spent();
-                Listing {
-                    work,
-                    work_per_solution: work as f64 / self.statistics.solutions.max(1) as f64,
-                }
-            }
+            _ if context.settings.is_count_forced() => Listing::ENDLESS,
+            Searchers::Threads(_) => Listing::on_threads(began, context.settings.thread_count()),
+            _ => Listing::on_engine(engine, self.statistics.solutions),
         };
-        if let Some(cubes) = sharing.divide(listing, context.model, engine)? {
-            let began = self.began.unwrap_or_else(Instant::now);
-            self.end();
-            self.began = Some(began);
-            let log = self.answers.as_ref().and_then(|answers| answers.shared.log.as_ref());
-            self.shared_count =
-                Some(count_cubes(cubes, context, began, log, &mut self.statistics)?);
-            return Ok(());
-        }
         match sharing.take_turn(listing, context.model, engine, &mut self.statistics)? {
-            Ending::Paused => {}
-            Ending::Abandoned => self.sharing = None,
-            Ending::Counted(count) => {
+            Finding::NotYet => {}
+            Finding::Nothing => self.sharing = None,
+            Finding::Count(count) => {
                 self.statistics.solutions = count.to_u64().unwrap_or(u64::MAX);
                 self.shared_count = Some(count);
+            }
+            Finding::Cubes(cubes) => {
+                self.end();
+                self.began = Some(began);
+                let log = self.answers.as_ref().and_then(|answers| answers.shared.log.as_ref());
+                self.shared_count =
+                    Some(count_cubes(cubes, context, began, log, &mut self.statistics)?);
             }
         }
         Ok(())
@@ -274,12 +249,7 @@ impl Run {
             context.root.engine.as_ref().map_or(0, |engine| engine.state.var_count() - 1),
         );
 
-        let deadline = settings.time_limit.and_then(|limit| began.checked_add(limit));
-        let stop = Stop {
-            deadline,
-            cancels: settings.cancel.iter().cloned().collect(),
-            stall: answers.stall.clone(),
-        };
+        let stop = Stop { stall: answers.stall.clone(), ..settings.stop(began) };
         let Some(engine) = context.root.prepare(stop)? else { return Ok(Searchers::Nobody) };
         engine.state.use_default_reasons(settings.default_reasons);
         engine.push_level();
@@ -307,21 +277,10 @@ impl Run {
         };
         let is_limited = settings.node_limit.is_some() || settings.solution_limit.is_some();
         if self.counts && !is_limited && settings.audit.is_none() && context.observer.is_none() {
-            let projection = settings
-                .projection
-                .as_deref()
-                .map(|vars| model.bindings.views(vars))
-                .transpose()?;
-            let assumptions = configuration.problem.assumptions.clone();
-            self.sharing = Some(Box::new(Sharing::new(
-                Job { assumptions, projection, subtrees: subtrees.clone() },
-                settings.shard.is_none()
-                    && settings.cube.is_none()
-                    && (settings.forces_symmetry || !settings.forces_sharing),
-            )));
-            self.next_turn = NODES_BETWEEN_TURNS;
+            let job = Job { subtrees: subtrees.clone(), ..job(model, settings)? };
+            self.sharing = Some(Box::new(Sharing::new(job, settings)));
         }
-        if settings.forces_sharing || settings.forces_symmetry {
+        if settings.is_count_forced() {
             self.share(context)?;
         }
         if self.shared_count.is_some() {

@@ -1,10 +1,10 @@
 //! What a user has asked of the searches.
 
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::shards::MAX_SHARDS;
-use crate::engine::store::{Atom, Bindings, Cancel};
+use crate::engine::store::{Atom, Bindings, Cancel, Stop};
 use crate::model::{Error, Fact, IntVar};
 use crate::search::{Audit, Branching, Learning, Restarts};
 use crate::subsolvers::{Enough, Listener};
@@ -62,6 +62,23 @@ impl Settings {
             }
             _ => Ok(()),
         }
+    }
+
+    /// When a search that has `begun` must stop.
+    pub(crate) fn stop(&self, begun: Instant) -> Stop {
+        let deadline = self.time_limit.and_then(|limit| begun.checked_add(limit));
+        Stop { deadline, cancels: self.cancel.iter().cloned().collect(), stall: None }
+    }
+
+    /// The assumptions as atoms.
+    pub(super) fn assumed(&self, bindings: &Bindings) -> Result<Vec<Atom>, Error> {
+        self.cube
+            .clone()
+            .map_or_else(|| self.assumptions.iter().map(|&fact| bindings.atom(fact)).collect(), Ok)
+    }
+
+    pub(super) fn is_count_forced(&self) -> bool {
+        self.forces_sharing || self.forces_symmetry
     }
 
     pub(super) fn thread_count(&self) -> usize {

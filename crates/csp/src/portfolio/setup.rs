@@ -1,9 +1,11 @@
 //! From a solver's settings to what its threads are to do.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Settings;
 use super::worker::{Configuration, Division};
+use crate::counting::Job;
 use crate::engine::propagate::Engine;
 use crate::engine::store::View;
 use crate::load::Compiled;
@@ -31,7 +33,7 @@ pub(super) fn problem(
     Ok(Problem {
         model: Arc::clone(model),
         goal,
-        assumptions: settings.cube.clone().map_or_else(|| atoms(&settings.assumptions), Ok)?,
+        assumptions: settings.assumed(&model.bindings)?,
         warm_start: if enumerates { Arc::default() } else { atoms(&settings.warm_start)?.into() },
         is_free: (settings.branching.is_empty() || settings.is_hint) && !projects,
         has_branching: !settings.branching.is_empty(),
@@ -40,6 +42,16 @@ pub(super) fn problem(
         restarts: settings.restarts,
         seed: settings.seed,
         thread: 0,
+    })
+}
+
+/// What to count or to sample from, without a subtree yet.
+pub(crate) fn job(model: &Compiled, settings: &Settings) -> Result<Job, Error> {
+    let projection = settings.projection.as_deref().map(|vars| model.bindings.views(vars));
+    Ok(Job {
+        assumptions: settings.assumed(&model.bindings)?,
+        projection: projection.transpose()?,
+        subtrees: VecDeque::new(),
     })
 }
 

@@ -4,18 +4,27 @@
 //! would have taken longer for. Whichever finishes first has the count. While listing stays ahead, a like
 //! share goes to a search for symmetries. So a model without such structure loses little.
 
+use std::time::{Duration, Instant};
+
+use super::Settings;
 use crate::counting::{Counter, Cube, Division, Ending, Job, divide};
 use crate::engine::propagate::Engine;
 use crate::load::Compiled;
-use crate::model::Error;
+use crate::model::{Count, Error};
 use crate::parameters::counting::{
-    LEAD, LEAST_TURN, LONGEST_TURN, PATIENCE, SETUP_PASSES, TRIAL_DIVISOR,
+    LEAD, LEAST_TURN, LISTING_COST, LONGEST_TURN, NODES_BETWEEN_TURNS, PATIENCE, SETUP_PASSES,
+    TRIAL_DIVISOR, WORK_PER_SECOND,
 };
 use crate::parameters::symmetry::{FIRST_LOOK, LOOK_DIVISOR};
 use crate::search::Statistics;
 
+/// How long threads list between two turns.
+pub(super) const TURN_INTERVAL: Duration = Duration::from_millis(2);
+
 pub(super) struct Sharing {
     job: Job,
+    /// The node at which listing on the caller's thread gives it the next turn.
+    pub next_turn: u64,
     /// The work of listing at which symmetries are next sought, if they are.
     next_look: Option<u64>,
     /// It is made once listing has paid for that.
@@ -29,18 +38,70 @@ pub(super) struct Sharing {
 /// What listing has done so far.
 #[derive(Clone, Copy)]
 pub(super) struct Listing {
-    pub work: u64,
-    pub work_per_solution: f64,
+    work: u64,
+    work_per_solution: f64,
+}
+
+impl Listing {
+    /// So much that every other way is due at once, as tests want.
+    pub(super) const ENDLESS: Self = Self { work: 1 << 36, work_per_solution: 0.0 };
+
+    pub(super) fn on_engine(engine: &Engine, solutions: u64) -> Self {
+        let work = engine.budget.spent();
+        Self { work, work_per_solution: work as f64 / solutions.max(1) as f64 }
+    }
+
+    /// Threads tell their effort only at their end, so it is estimated from when they `began`.
+    pub(super) fn on_threads(began: Instant, threads: usize) -> Self {
+        let work = (began.elapsed().as_secs_f64() * WORK_PER_SECOND) as u64;
+        Self { work, work_per_solution: LISTING_COST / threads as f64 }
+    }
+}
+
+/// What has come of a turn.
+pub(super) enum Finding {
+    NotYet,
+    /// Listing is to finish alone.
+    Nothing,
+    Count(Count),
+    /// These are to be counted in place of the job.
+    Cubes(Vec<Cube>),
 }
 
 impl Sharing {
-    pub(super) fn new(job: Job, may_divide: bool) -> Self {
+    pub(super) fn new(job: Job, settings: &Settings) -> Self {
+        let is_whole = settings.shard.is_none() && settings.cube.is_none();
+        let may_divide = is_whole && (settings.forces_symmetry || !settings.forces_sharing);
         Self {
             job,
+            next_turn: NODES_BETWEEN_TURNS,
             next_look: may_divide.then_some(FIRST_LOOK),
             counter: None,
             credited: 0,
             allowance: 0,
+        }
+    }
+
+    /// Does the work that listing has earned it, and adds that to `statistics`.
+    pub(super) fn take_turn(
+        &mut self,
+        listing: Listing,
+        model: &Compiled,
+        engine: &Engine,
+        statistics: &mut Statistics,
+    ) -> Result<Finding, Error> {
+        self.next_turn += NODES_BETWEEN_TURNS;
+        let finding = self.divide(listing, model, engine).and_then(|cubes| match cubes {
+            Some(cubes) => Ok(Finding::Cubes(cubes)),
+            None => self.count(listing, model, engine),
+        });
+        self.counter
+            .iter_mut()
+            .for_each(|counter| statistics.absorb(&std::mem::take(&mut counter.statistics)));
+        match finding {
+            // Listing meets the same limit, and says how far it has come.
+            Err(Error::Stopped(_)) => Ok(Finding::Nothing),
+            finding => finding,
         }
     }
 
@@ -51,8 +112,7 @@ impl Sharing {
         })
     }
 
-    /// The cubes to count in place of the job, if it is time to look for symmetries and there are some.
-    pub(super) fn divide(
+    fn divide(
         &mut self,
         listing: Listing,
         model: &Compiled,
@@ -61,47 +121,40 @@ impl Sharing {
         if self.leads(listing) || self.next_look.take_if(|due| listing.work >= *due).is_none() {
             return Ok(None);
         }
-        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work / 2]) {
-            Ok(Division::Cubes(cubes)) => return Ok(Some(cubes)),
-            Ok(Division::Unknown) => self.next_look = listing.work.checked_mul(2),
-            Ok(Division::NoSymmetry) | Err(Error::Stopped(_)) => {}
-            Err(mistake) => return Err(mistake),
+        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work / 2])? {
+            Division::Cubes(cubes) => return Ok(Some(cubes)),
+            Division::Unknown => self.next_look = listing.work.checked_mul(2),
+            Division::NoSymmetry => {}
         }
         Ok(None)
     }
 
-    /// Gives the counter the work that it has earned.
-    pub(super) fn take_turn(
+    fn count(
         &mut self,
         listing: Listing,
         model: &Compiled,
         engine: &Engine,
-        statistics: &mut Statistics,
-    ) -> Result<Ending, Error> {
+    ) -> Result<Finding, Error> {
         let (leads, spent) = (self.leads(listing), self.counter.as_ref().map_or(0, Counter::work));
         if !leads && spent > PATIENCE {
-            return Ok(Ending::Abandoned);
+            return Ok(Finding::Nothing);
         }
         let new_work =
             listing.work.saturating_sub(std::mem::replace(&mut self.credited, listing.work));
-        self.allowance = self.allowance.saturating_add(if leads {
-            new_work.saturating_mul(LEAD)
-        } else {
-            new_work / TRIAL_DIVISOR
-        });
+        let earned = if leads { new_work.saturating_mul(LEAD) } else { new_work / TRIAL_DIVISOR };
+        self.allowance = self.allowance.saturating_add(earned);
 
         let setup = SETUP_PASSES * (engine.size() + 8 * model.original.constraint_count()) as u64;
         if self.allowance < setup + spent + LEAST_TURN {
-            return Ok(Ending::Paused);
+            return Ok(Finding::NotYet);
         }
-        if self.counter.is_none() {
-            self.counter = Counter::new(self.job.clone(), model, engine);
-        }
-        let Some(counter) = &mut self.counter else { return Ok(Ending::Abandoned) };
-        match counter.advance((self.allowance - setup).min(spent + LONGEST_TURN), statistics) {
-            // Listing meets the same limit, and says how far it has come.
-            Err(Error::Stopped(_)) => Ok(Ending::Abandoned),
-            ending => ending,
-        }
+        let counter = self
+            .counter
+            .get_or_insert_with(|| Counter::new(self.job.clone(), model, engine, false));
+        Ok(match counter.advance((self.allowance - setup).min(spent + LONGEST_TURN))? {
+            Ending::Paused => Finding::NotYet,
+            Ending::Abandoned => Finding::Nothing,
+            Ending::Counted(count) => Finding::Count(count),
+        })
     }
 }

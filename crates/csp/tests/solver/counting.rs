@@ -1,4 +1,4 @@
-//! Counting by components and by symmetry, against brute force and published numbers.
+//! Counting by components and by symmetry, and sampling, against brute force and published numbers.
 
 use ferz_csp::testing::{force_sharing, force_symmetry, has_shared};
 use ferz_csp::{
@@ -208,5 +208,66 @@ fn symmetry_gives_the_published_counts_of_queens_and_latin_squares() -> Checked 
     cells.rows().for_each(|row| model.post(all_different(row)));
     cells.columns().for_each(|column| model.post(all_different(column)));
     assert_eq!(by_symmetry(&mut model.solver()?)?, (161_280, true));
+    Ok(())
+}
+
+/// Pearson's statistic has the mean `n - 1` and about the variance `2n` if `n` outcomes are equally likely.
+#[test]
+fn samples_are_uniform_and_repeat_with_their_seed() -> Checked {
+    for seed in 0..24 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let vars = model.int_vars(5, 0..3);
+        for first in 0..3 {
+            drop(post(
+                &mut model,
+                [0, 1, 1 + below(2)].map(|step| vars[first + step]),
+                below(16),
+                below(3) as i64,
+            ));
+        }
+        if seed % 6 == 0 {
+            model.post(ferz_csp::disjunctive(&vars[..2], [1, 1]));
+        }
+        let (shown, mut solver) = (&vars[..3 + seed as usize % 3], model.solver()?);
+        let outcomes = super::sorted(super::listed(solver.project(shown).seed(seed), shown)?);
+        let mut draw = |count| {
+            solver
+                .samples()
+                .take(count)
+                .map(|drawn| Ok(drawn?.values(shown)))
+                .collect::<Result<Vec<_>, Error>>()
+        };
+        let drawn = draw(20 * outcomes.len() + 1)?;
+        assert_eq!(draw(5)?, drawn[..drawn.len().min(5)]);
+        assert_eq!(drawn.is_empty(), outcomes.is_empty());
+
+        let mut tallies = vec![0.0; outcomes.len()];
+        drawn
+            .iter()
+            .skip(1)
+            .for_each(|values| tallies[outcomes.binary_search(values).expect("a solution")] += 1.0);
+        let statistic: f64 = tallies.iter().map(|tally: &f64| (tally - 20.0).powi(2) / 20.0).sum();
+        let mean = outcomes.len() as f64;
+        assert!(statistic <= mean + 4.0 * (2.0 * mean).sqrt(), "seed {seed}: {tallies:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sample_of_a_vast_space_is_typical_and_stops_when_cancelled() -> Checked {
+    let mut model = Model::new();
+    let (flags, wide) =
+        (model.bool_vars(100), model.int_var(Domain::from_iter([0..=5, 1 << 20..=1 << 40])));
+    model.post(sum(&flags).le(50));
+    let (cancel, mut solver) = (ferz_csp::Cancel::new(), model.solver()?);
+    let mut samples = solver.cancel_with(&cancel).samples();
+    for drawn in samples.by_ref().take(10) {
+        let drawn = drawn?;
+        assert!(drawn.eval(sum(&flags))? > Some(30) && drawn.value(wide) > 1 << 20);
+    }
+    cancel.cancel();
+    assert!(
+        matches!(samples.last(), Some(Err(Error::Stopped(stopped))) if stopped.solutions >= 10)
+    );
     Ok(())
 }

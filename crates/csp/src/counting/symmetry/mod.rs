@@ -13,15 +13,14 @@ use automorphisms::Search;
 use fixedbitset::FixedBitSet;
 use graph::Graph;
 
-use super::Job;
-use crate::engine::propagate::{Engine, Halt};
+use super::{Job, enter};
+use crate::engine::propagate::Engine;
 use crate::engine::store::Atom;
 use crate::load::Compiled;
 use crate::model::Error;
 use crate::parameters::symmetry::{
     EDGE_COST, FEWEST_VALUES, MAX_CUBES, MAX_EDGES, TRIED_VARIABLES,
 };
-use crate::search::assume;
 
 /// The largest orbit whose values may be taken together.
 const MAX_JOINT_ORBIT: usize = 8;
@@ -108,18 +107,8 @@ pub(crate) fn divide(
 impl Divider<'_> {
     /// Propagates `cube`, and returns whether it may have a solution.
     fn enter(&mut self, cube: &Cube) -> Result<bool, Error> {
-        let engine = &mut self.engine;
-        engine.backtrack(0);
-        engine.push_level();
-        match cube
-            .atoms
-            .iter()
-            .try_for_each(|&atom| assume(engine, atom))
-            .and_then(|()| engine.propagate())
-        {
-            Err(Halt::Interrupted) => Err(engine.take_interruption()),
-            outcome => Ok(outcome.is_ok()),
-        }
+        self.engine.backtrack(0);
+        enter(&mut self.engine, &cube.atoms)
     }
 
     /// An orbit of several values within the current domains, if one of the first variables has one.
