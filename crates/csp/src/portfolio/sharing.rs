@@ -121,7 +121,7 @@ impl Sharing {
         if self.leads(listing) || self.next_look.take_if(|due| listing.work >= *due).is_none() {
             return Ok(None);
         }
-        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work / 2])? {
+        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work])? {
             Division::Cubes(cubes) => return Ok(Some(cubes)),
             Division::Unknown => self.next_look = listing.work.checked_mul(2),
             Division::NoSymmetry => {}

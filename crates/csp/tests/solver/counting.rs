@@ -271,3 +271,23 @@ fn a_sample_of_a_vast_space_is_typical_and_stops_when_cancelled() -> Checked {
     );
     Ok(())
 }
+
+/// The first looks run out of work, and must not settle for some of the eight symmetries.
+#[test]
+fn a_count_finds_all_the_symmetries_by_itself() -> Checked {
+    let ((sender, milestones), mut solver) =
+        (std::sync::mpsc::channel(), super::queens(14).0.solver()?);
+    solver
+        .learning(ferz_csp::Learning::Off)
+        .on_progress(move |progress| _ = sender.send(progress.milestone));
+    let counted = |solver: &mut ferz_csp::Solver| {
+        assert_eq!(solver.count()?, 365_596);
+        Ok::<_, Error>(
+            milestones.try_iter().filter(|it| matches!(it, Milestone::Counted(..))).count(),
+        )
+    };
+    let parts = counted(&mut solver)?;
+    force_symmetry(&mut solver);
+    assert!(parts > 0 && parts == counted(&mut solver)?, "{parts} parts");
+    Ok(())
+}

@@ -14,7 +14,9 @@ pub(super) struct Search<'a> {
     pub graph: &'a Graph,
     pub budget: &'a mut Budget,
     /// The work at which it gives up, and so misses some automorphisms.
-    pub last_work: u64,
+    pub last_work: &'a mut u64,
+    /// What that rises to once it has found one.
+    pub promised_work: u64,
 }
 
 fn mix(word: u64) -> u64 {
@@ -68,7 +70,7 @@ impl Search<'_> {
     }
 
     pub(super) fn is_over(&mut self) -> bool {
-        self.budget.spent() > self.last_work || self.budget.check_if_due().is_err()
+        self.budget.spent() > *self.last_work || self.budget.check_if_due().is_err()
     }
 
     /// The orbit of `first` under a group of automorphisms that keep `colouring`. It begins with `first`.
@@ -80,7 +82,9 @@ impl Search<'_> {
             }
             let to = self.marked(colouring, [other]);
             let from = from.get_or_insert_with(|| self.marked(colouring, [first]));
-            generators.extend(self.map(from, &to));
+            let Some(generator) = self.map(from, &to) else { continue };
+            generators.push(generator);
+            *self.last_work = self.promised_work;
             let mut next = 0;
             while let Some(&vertex) = orbit.get(next) {
                 for image in generators.iter().map(|generator: &Vec<usize>| generator[vertex]) {

@@ -53,6 +53,7 @@ struct Divider<'a> {
     engine: Engine,
     projected: FixedBitSet,
     last_work: u64,
+    promised_work: u64,
 }
 
 /// Divides `job`, whose one subtree must be the whole tree. It may do the first amount of `work`, or
@@ -68,6 +69,7 @@ pub(crate) fn divide(
         engine: engine.blank_copy(),
         projected: job.projected(&engine.state),
         last_work: work[0],
+        promised_work: work[1],
     };
     let mut open = VecDeque::from([Cube { atoms: job.assumptions.clone(), weight: UNIT_WEIGHT }]);
     let (mut cubes, mut is_divided) = (Vec::new(), false);
@@ -80,7 +82,7 @@ pub(crate) fn divide(
             cubes.push(cube);
             continue;
         };
-        (is_divided, divider.last_work) = (true, work[1]);
+        is_divided = true;
         open.push_front(cube.with(orbit.iter().map(|&atom| !atom), cube.weight));
         let with_first = cube.with([orbit[0]], cube.weight * orbit.len() as u128);
         if orbit.iter().all(|atom| atom.var() == orbit[0].var()) {
@@ -119,8 +121,12 @@ impl Divider<'_> {
         let edges = graph.as_ref().map_or(room + 1, |graph| graph.edges.total() as u64 / 2);
         self.engine.budget.spend_much(EDGE_COST * edges);
         let graph = &graph?;
-        let mut search =
-            Search { graph, budget: &mut self.engine.budget, last_work: self.last_work };
+        let mut search = Search {
+            graph,
+            budget: &mut self.engine.budget,
+            last_work: &mut self.last_work,
+            promised_work: self.promised_work,
+        };
         let colouring = search.first_colouring();
         let alike =
             |vertex: usize| colouring.iter().filter(|&&colour| colour == colouring[vertex]).count();
@@ -138,7 +144,10 @@ impl Divider<'_> {
                 let orbit = search.orbit(kept, vertex);
                 let fits = orbit.len() <= MAX_JOINT_ORBIT
                     || orbit.iter().all(|other| values.contains(other));
-                if orbit.len() > 1 && fits {
+                // Branching on a part of an orbit would break the symmetries that join it to the rest.
+                if search.is_over() {
+                    return None;
+                } else if orbit.len() > 1 && fits {
                     return Some(orbit.into_iter().map(|vertex| graph.atoms[vertex]).collect());
                 }
             }
