@@ -88,6 +88,8 @@ impl Reader {
                     // A worker's panic must not pass for the end of the list.
                     let worker = self.workers.swap_remove(self.turn);
                     worker.join().unwrap_or_else(|bug| panic::resume_unwind(bug));
+                    // The others have no task left, but may have nodes to report.
+                    self.workers.drain(..).for_each(|other| drop(other.join()));
                     return Ok(None);
                 }
             }
