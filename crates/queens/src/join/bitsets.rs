@@ -3,15 +3,26 @@
 //! Each of a vector's lanes holds placements of one group. Sixteen neighbouring groups make a
 //! band, which has as many slices of 512 bits as its largest group needs.
 
-use super::columns::Groups;
-use super::quarter::{Placement, Quarter};
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use super::groups::Groups;
+use super::quarter::Quarter;
 
 pub(super) const LANES: usize = 16;
 pub(super) const LANE_BITS: usize = u32::BITS as usize;
+pub(super) const SLICE_BITS: usize = LANES * LANE_BITS;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(64))]
 pub(super) struct Vector(pub(super) [u32; LANES]);
+
+impl Vector {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> u32x16<S> {
+        u32x16::from_slice(simd, &self.0)
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Bitsets {
@@ -24,21 +35,16 @@ pub(super) struct Bitsets {
 }
 
 impl Bitsets {
-    pub(super) fn new(
-        size: usize,
-        quarter: &Quarter,
-        placements: &[Placement],
-        groups: &Groups,
-    ) -> Self {
+    pub(super) fn new(size: usize, quarter: &Quarter, groups: &Groups) -> Self {
         let mut starts = vec![0];
-        for sizes in groups.sizes(placements).chunks(LANES) {
+        for sizes in groups.sizes.chunks(LANES) {
             let slices = sizes.iter().max().map_or(0, |largest| largest.div_ceil(LANE_BITS));
             starts.push(starts[starts.len() - 1] + slices);
         }
         let stride = 2 * size + 1;
         let mut vectors = vec![Vector::default(); starts[starts.len() - 1] * stride];
-        let mut filled = vec![0; groups.len()];
-        for (placement, group) in groups.members(placements) {
+        let mut filled = vec![0; groups.sizes.len()];
+        for &(placement, group) in &groups.members {
             let slice = starts[group / LANES] + filled[group] / LANE_BITS;
             let (slice, bit) =
                 (&mut vectors[slice * stride..][..stride], 1 << (filled[group] % LANE_BITS));

@@ -1,8 +1,4 @@
-//! Counts the pairs of a probe and a bitset's placement that share no diagonal.
-//!
-//! For each slice it first tabulates, for every way to put queens on two of the probes' rows, the
-//! placements that fit them. The tables stay in the first-level cache, and a probe then costs one
-//! load for every two queens, and a population count.
+//! Counts the pairs of a probe and a bitset's placement that share no diagonal, 512 at a time.
 
 use std::ops::Range;
 
@@ -10,13 +6,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u32x16, u64x8};
 
 use super::bitsets::{LANES, Vector};
-use super::probes::{BUNDLE, Key, Probes};
-
-/// For each key, the placements of a slice that fit it. No key lies outside it, so none is checked,
-/// but only its beginning is ever touched. The extra entries keep two tables in different cache sets.
-#[derive(Clone, Debug)]
-#[repr(align(64))]
-struct Table([u32; Key::MAX as usize + 1 + 32 * LANES]);
+use super::probes::{BUNDLE, Probes};
+use super::table::Table;
 
 /// A thread's memory for joins.
 #[derive(Debug, Default)]
@@ -24,11 +15,6 @@ pub(super) struct Kernel {
     tables: Vec<Table>,
     /// For each group, the pairs up to its end in the current slices, modulo 2^32.
     running: Vec<Vector>,
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, vector: &Vector) -> u32x16<S> {
-    u32x16::from_slice(simd, &vector.0)
 }
 
 impl Kernel {
@@ -46,7 +32,7 @@ impl Kernel {
         let bundles: usize =
             runs.iter().map(|run| probes.starts[run.end] - probes.starts[run.start]).sum();
         let tests = bundles as u64 * (BUNDLE * slices.len()) as u64;
-        self.tables.resize_with(2, || Table([0; _]));
+        self.tables.resize_with(2, || Table::EMPTY);
         self.running.resize(counts.len(), Vector::default());
         runs.iter().for_each(|run| counts[run.clone()].fill(Vector::default()));
         while let Some(slice) = slices.next() {
@@ -81,8 +67,8 @@ impl Kernel {
             }
             let mut before = u32x16::splat(simd, 0);
             for (count, running) in counts[run.clone()].iter_mut().zip(&self.running[run.clone()]) {
-                let running = load(simd, running);
-                (load(simd, count) + running - before).store_slice(&mut count.0);
+                let running = running.load(simd);
+                (count.load(simd) + running - before).store_slice(&mut count.0);
                 before = running;
             }
         }
@@ -98,16 +84,13 @@ impl Kernel {
     ) {
         let tables: &[Table; SLICES] = self.tables.first_chunk().expect("each slice has a table");
         let bundles = probes.starts[run.start]..probes.starts[run.end];
-        let keys = &probes.keys.as_chunks::<KEYS>().0.as_chunks::<BUNDLE>().0[bundles.clone()];
+        let keys = &probes.bundles::<KEYS>()[bundles.clone()];
         let (running, mut total) = (&mut self.running[..], u32x16::splat(simd, 0));
         for (bundle, &group) in keys.iter().zip(&probes.groups[bundles]) {
             let mut by_byte = u8x64::splat(simd, 0);
             for probe in bundle {
                 for table in tables {
-                    let mut fitting = table.get(simd, probe[0]);
-                    for &key in &probe[1..] {
-                        fitting &= table.get(simd, key);
-                    }
+                    let fitting = table.fitting(simd, probe);
                     if const { S::u32s::LEN == LANES } {
                         total += fitting.count_ones();
                     } else {
@@ -126,37 +109,6 @@ impl Kernel {
     }
 }
 
-impl Table {
-    #[inline(always)]
-    fn get<S: Simd>(&self, simd: S, key: Key) -> u32x16<S> {
-        u32x16::from_slice(simd, &self.0[usize::from(key)..][..LANES])
-    }
-
-    /// Writes the entries in the order that [`Probes::keys`] describes.
-    #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, probes: &Probes, slice: &[Vector]) {
-        let (columns, everyone) = (probes.quarter.columns, load(simd, &slice[slice.len() - 1]));
-        let mut entries = &mut self.0.as_chunks_mut::<LANES>().0[1..];
-        everyone.store_slice(&mut entries[0]);
-        let mut squares = [[everyone; 16]; 2];
-        for rows in probes.quarter.rows.chunks(2) {
-            for (&[rising, falling], squares) in rows.iter().zip(&mut squares) {
-                let diagonals = slice[rising..][..columns].iter().zip(&slice[falling..][..columns]);
-                for ((rising, falling), square) in diagonals.zip(squares) {
-                    *square = everyone & !(load(simd, rising) | load(simd, falling));
-                }
-            }
-            let firsts = if rows.len() == 2 { &squares[0][..columns] } else { &[everyone] };
-            for &first in firsts {
-                let own = entries.split_off_mut(..columns).expect("the table has room");
-                for (&second, entry) in squares[rows.len() - 1].iter().zip(own) {
-                    (first & second).store_slice(entry);
-                }
-            }
-        }
-    }
-}
-
 /// The sum of `small * large * weight` over all groups and lanes, where the weight is the lesser of
 /// the group's and the lane's. `small * weight` must be under 2^27, so that 32 products fit a word.
 #[inline(always)]
@@ -167,13 +119,13 @@ pub(super) fn dot<S: Simd>(
     lane_weights: &Vector,
 ) -> u128 {
     const LOW: u64 = u32::MAX as u64;
-    let (mut sum, lane_weights) = (0, load(simd, lane_weights));
+    let (mut sum, lane_weights) = (0, lane_weights.load(simd));
     for ((small, large), weights) in small.chunks(16).zip(large.chunks(16)).zip(weights.chunks(16))
     {
         let mut by_lane = u64x8::splat(simd, 0);
         for ((small, large), &weight) in small.iter().zip(large).zip(weights) {
-            let small: u64x8<S> = (load(simd, small) * lane_weights.min(weight)).bitcast();
-            let large: u64x8<S> = load(simd, large).bitcast();
+            let small: u64x8<S> = (small.load(simd) * lane_weights.min(weight)).bitcast();
+            let large: u64x8<S> = large.load(simd).bitcast();
             by_lane += (small & LOW) * (large & LOW) + (small >> 32) * (large >> 32);
         }
         sum += by_lane.as_slice().iter().copied().map(u128::from).sum::<u128>();

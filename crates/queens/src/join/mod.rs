@@ -2,22 +2,28 @@
 //!
 //! Queens on different colours share no diagonal, so the count is a sum, over the rows and columns
 //! of the white queens, of White's placements times Black's. Each colour is two [`quarter`]s, whose
-//! placements the [`kernel`] pairs up. The [`split`] says which terms stand for which.
+//! placements the [`kernel`] or the [`sieve`] pairs up. The [`split`] says which terms stand for which.
 
 mod bitsets;
-mod columns;
+mod groups;
+mod half;
 mod kernel;
 mod lines;
 mod plan;
 mod probes;
 mod quarter;
 mod room;
+mod sieve;
+mod signatures;
 mod split;
+mod table;
 mod term;
 
+use half::Half;
 use plan::Plan;
+use quarter::Placement;
 use split::Split;
-use term::{Half, Workspace};
+use term::Workspace;
 
 use crate::Limit;
 use crate::run::Run;
@@ -33,9 +39,9 @@ const CACHE_BYTES: usize = 48 << 20;
 /// No task has more sets of odd rows, so a small board cannot fill the cache.
 const MOST_CACHED_HALVES: u64 = 32;
 
-/// What a placement of the largest quarter costs, with room to spare: as a list, as probes and as
-/// bitsets, and the other colour's share.
-const BYTES_PER_PLACEMENT: f64 = 36.0;
+/// What a placement of the largest quarter costs, with room to spare: as a list, in groups, as probes
+/// and as bitsets, and the other colour's share.
+const BYTES_PER_PLACEMENT: f64 = 72.0;
 
 pub(crate) struct Terms {
     split: Split,
@@ -45,6 +51,7 @@ pub(crate) struct Terms {
 #[derive(Default)]
 struct Scratch {
     workspace: Workspace,
+    placements: Vec<Placement>,
     /// The batch whose odd rows are kept.
     batch: Option<usize>,
     odd_halves: Vec<Option<Half>>,
@@ -72,7 +79,8 @@ impl Tasks for Terms {
     fn bytes_per_thread(&self) -> u64 {
         let most = self.plans.iter().map(Plan::most_placements).fold(0.0, f64::max);
         let half = (most * BYTES_PER_PLACEMENT) as u64;
-        half + (MOST_CACHED_HALVES * half).min(CACHE_BYTES as u64)
+        let table = self.plans.iter().map(Plan::table_len).max().unwrap_or(0) * size_of::<u32>();
+        half + table as u64 + (MOST_CACHED_HALVES * half).min(CACHE_BYTES as u64)
     }
 }
 
@@ -80,7 +88,7 @@ impl Terms {
     fn count(&self, task: usize, scratch: &mut Scratch, run: &Run) -> Result<u128, Limit> {
         let task = self.split.task(task);
         let plan = &self.plans[task.layer];
-        let Scratch { workspace, batch, odd_halves, cached_bytes } = scratch;
+        let Scratch { workspace, placements, batch, odd_halves, cached_bytes } = scratch;
         if batch.replace(task.batch) != Some(task.batch) {
             *odd_halves = task.odd_rows.iter().map(|_| None).collect();
             *cached_bytes = 0;
@@ -94,14 +102,14 @@ impl Terms {
             }
             let even = match &mut even_half {
                 Some(half) => half,
-                absent => absent.insert(plan.half(task.even_rows, workspace, run)?),
+                absent => absent.insert(Half::new(plan, task.even_rows, placements, run)?),
             };
             let odd = match kept.take() {
                 Some(half) => {
                     *cached_bytes -= half.bytes();
                     half
                 }
-                None => plan.half(odd_rows, workspace, run)?,
+                None => Half::new(plan, odd_rows, placements, run)?,
             };
             sum += plan.term([(task.even_rows, even), (odd_rows, &odd)], workspace, run)?;
             if *cached_bytes + odd.bytes() <= CACHE_BYTES {

@@ -7,7 +7,12 @@ use super::bitsets::LANES;
 use super::lines::Lines;
 use super::quarter::Quarter;
 use super::room::{least_moment, moment};
+use super::signatures::Signatures;
 use super::split::{Choice, Layer};
+
+/// The share of a colour's pairs that fit falls exponentially with the square of its queens over n. From this
+/// ratio on, it is under one in a thousand, and finding each costs less than counting them in bulk.
+const SIFTED_CROWDING: usize = 7;
 
 #[derive(Debug)]
 pub(super) struct Plan {
@@ -15,6 +20,8 @@ pub(super) struct Plan {
     pub(super) layer: Arc<Layer>,
     /// Whether White has more queens than Black. Only that colour can be short of diagonals.
     pub(super) white_is_crowded: bool,
+    /// The crowded colour's signatures, if so few of its pairs fit that they are sifted out.
+    pub(super) signatures: Option<Signatures>,
     least_moment: u32,
     /// The crowded colour's moment for each set of even columns, and its greatest in each band.
     even_moments: Vec<u32>,
@@ -24,11 +31,14 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn new(size: usize, layer: &Arc<Layer>) -> Self {
         let white = 2 * layer.odd_rows[0].lines.len() + size % 2;
+        let (crowd, white_is_crowded) = (white.max(size - white), 2 * white >= size);
+        let is_sifted = crowd * crowd >= SIFTED_CROWDING * size;
         let mut plan = Self {
             size,
             layer: Arc::clone(layer),
-            white_is_crowded: 2 * white >= size,
-            least_moment: least_moment(white.max(size - white)),
+            white_is_crowded,
+            signatures: is_sifted.then(|| Signatures::new(size, usize::from(!white_is_crowded))),
+            least_moment: least_moment(crowd),
             even_moments: Vec::new(),
             band_moments: Vec::new(),
         };
@@ -56,6 +66,16 @@ impl Plan {
         let columns = [&self.even_moments, &self.band_moments].map(|moments| moments.iter().max());
         self.moment(even) + self.moment(odd) + columns.into_iter().flatten().sum::<u32>()
             >= self.least_moment
+    }
+
+    /// The sets of odd columns, rounded up to whole bands.
+    pub(super) fn table_width(&self) -> usize {
+        self.band_moments.len() * LANES
+    }
+
+    /// The entries in the table of the sparse colour's counts, which only the sieve needs.
+    pub(super) fn table_len(&self) -> usize {
+        self.signatures.as_ref().map_or(0, |_| self.even_moments.len() * self.table_width())
     }
 
     /// About the most placements that one quarter of this layer has.

@@ -1,13 +1,13 @@
 //! A quarter's placements, as the side of a join that is taken one at a time.
 
 use super::bitsets::LANES;
-use super::columns::Groups;
-use super::quarter::{Placement, Quarter};
+use super::groups::Groups;
+use super::quarter::Quarter;
 
 /// Probes come in bundles of one group, so that the kernel's loop is flat and unrolled.
 pub(super) const BUNDLE: usize = 4;
 
-/// Where an entry begins among the words of the kernel's table.
+/// Where an entry begins among the words of a table.
 pub(super) type Key = u16;
 
 /// The first entry, which nothing fits. It pads bundles.
@@ -29,8 +29,8 @@ pub(super) struct Probes {
 }
 
 impl Probes {
-    pub(super) fn new(quarter: Quarter, placements: &[Placement], groups: &Groups) -> Self {
-        let sizes = groups.sizes(placements);
+    pub(super) fn new(quarter: Quarter, groups: &Groups) -> Self {
+        let sizes = &groups.sizes;
         let mut probes = Self {
             quarter,
             keys: Vec::new(),
@@ -45,10 +45,8 @@ impl Probes {
         let (width, rows, columns) =
             (probes.key_len(), probes.quarter.rows.len(), probes.quarter.columns);
         probes.keys = vec![NOBODY; probes.groups.len() * BUNDLE * width];
-        let mut next: Vec<_> = probes.starts.iter().map(|start| start * BUNDLE).collect();
-        for (placement, group) in groups.members(placements) {
-            for (key, row) in
-                probes.keys[next[group] * width..][..width].iter_mut().zip((0..).step_by(2))
+        for (&(placement, _), place) in groups.members.iter().zip(probes.places(groups)) {
+            for (key, row) in probes.keys[place * width..][..width].iter_mut().zip((0..).step_by(2))
             {
                 let scale = if row + 1 < rows { columns } else { 1 };
                 let entry = 1
@@ -57,9 +55,23 @@ impl Probes {
                     + placement.column(row + 1);
                 *key = (entry * LANES) as Key;
             }
-            next[group] += 1;
         }
         probes
+    }
+
+    /// Where each member of the `groups` that it was made of is among the probes.
+    pub(super) fn places<'a>(&self, groups: &'a Groups) -> impl Iterator<Item = usize> + use<'a> {
+        let mut ends: Vec<_> = self.starts.iter().map(|start| start * BUNDLE).collect();
+        groups.members.iter().map(move |&(_, group)| {
+            ends[group] += 1;
+            ends[group] - 1
+        })
+    }
+
+    /// The keys of each probe of each bundle. `KEYS` must be [`Self::key_len`].
+    #[inline(always)]
+    pub(super) fn bundles<const KEYS: usize>(&self) -> &[[[Key; KEYS]; BUNDLE]] {
+        self.keys.as_chunks().0.as_chunks().0
     }
 
     /// The keys of one probe.

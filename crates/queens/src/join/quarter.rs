@@ -56,6 +56,14 @@ impl Quarter {
         }
     }
 
+    /// A bit for each diagonal that `placement` uses.
+    pub(super) fn diagonals(&self, placement: Placement) -> u64 {
+        let used = |(row, [rising, falling]): (usize, &[usize; 2])| {
+            (1 << rising | 1 << falling) << placement.column(row)
+        };
+        self.rows.iter().enumerate().map(used).fold(0, |all, used: u64| all | used)
+    }
+
     /// Replaces `placements` with all of this quarter's.
     pub(super) fn list(&self, placements: &mut Vec<Placement>, run: &Run) -> Result<(), Limit> {
         placements.clear();

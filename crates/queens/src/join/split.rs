@@ -99,6 +99,13 @@ impl Layer {
     pub(super) fn odd_column_weight(&self, rows: &Choice, columns: &Choice) -> u32 {
         if self.is_even_board { stands_for(columns.rank.cmp(&rows.rank)) } else { 4 }
     }
+
+    /// The first sets of columns of `parity`, beyond which none has any weight with these `rows`.
+    pub(super) fn weighty_columns(&self, rows: &Choice, parity: u8) -> &[Choice] {
+        let sets = if parity == 0 { &self.even_columns } else { &self.odd_columns };
+        let weight = if parity == 0 { Self::even_column_weight } else { Self::odd_column_weight };
+        &sets[..sets.partition_point(|set| rows.lines.parity == 1 || weight(self, rows, set) > 0)]
+    }
 }
 
 /// The tasks that share a layer and a block of its odd rows: one for each of the later even rows.
