@@ -6,7 +6,8 @@
 use std::process::Command;
 use std::time::Duration;
 
-use ferz_queens::{Error, Method, Queens};
+use ferz_csp::{Branching, Consistency, Counting, Learning, Model, all_different};
+use ferz_queens::{Method, Queens};
 use ferz_workspace::{build_baseline, number_argument, run, time};
 
 /// Every program runs in each round, so that all see the same moods of the machine. Each one's
@@ -16,11 +17,26 @@ const ROUNDS: usize = 7;
 const GECODE: [&str; 5] =
     ["-DNDEBUG", "-lgecodesearch", "-lgecodeint", "-lgecodekernel", "-lgecodesupport"];
 
-fn main() -> Result<(), Error> {
+/// Gecode visits every solution, so Ferz must too.
+fn list_queens(size: usize, threads: usize) -> Result<u128, ferz_csp::Error> {
+    let mut model = Model::new();
+    let queens = model.int_vars(size, 0..size as i64);
+    for slope in [0, 1, -1] {
+        let lines = queens.iter().zip(0..).map(|(&column, row)| column + slope * row);
+        model.post(all_different(lines).consistency(Consistency::Value));
+    }
+    let mut solver = model.solver()?;
+    solver
+        .branch(Branching::first_fail(&queens))
+        .learning(Learning::Off)
+        .counting(Counting::Listing);
+    solver.threads(threads).count().map(Into::into)
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let size = number_argument().unwrap_or(13);
     let program = build_baseline("c++", "queens_gecode.cpp", &GECODE);
-    let count =
-        |size, threads| time(|| Queens::new(size).method(Method::Csp).threads(threads).count());
+    let count = |size, threads| time(|| list_queens(size, threads));
     let larger = Queens::new(size + 1).method(Method::Simd).count()?;
 
     let [mut gecode, mut ferz, mut one, mut two] = [Duration::MAX; 4];

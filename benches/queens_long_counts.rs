@@ -2,7 +2,7 @@
 //! that are too large to count here.
 //!
 //! `cargo bench --bench queens_long_counts` needs `cc`. With `-- N` it times N alone, on one thread:
-//! whole up to 21, and beyond that from a sample of its tasks.
+//! whole up to 22, and beyond that from a sample of its tasks.
 
 use std::process::Command;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use ferz_queens::{Error, InstructionSet, Method, Queens, Shard, Tally};
 use ferz_workspace::{build_baseline, number_argument, peak_megabytes, run, time};
 
 /// OEIS A000170, from n = 14.
-const PUBLISHED: [u128; 8] = [
+const PUBLISHED: [u128; 9] = [
     365_596,
     2_279_184,
     14_772_512,
@@ -20,6 +20,7 @@ const PUBLISHED: [u128; 8] = [
     4_968_057_848,
     39_029_188_884,
     314_666_222_712,
+    2_691_008_701_644,
 ];
 
 /// Every program runs in each round, so that all see the same moods of the machine. Each one's
@@ -48,7 +49,7 @@ fn task_count(size: usize) -> Result<usize, Error> {
 }
 
 fn time_one_size(size: usize) -> Result<(), Error> {
-    if (14..=21).contains(&size) {
+    if (14..=22).contains(&size) {
         print!("n = {size}: {:.3} s", checked_time(size, &join(size, 1))?.as_secs_f64());
     } else {
         // A middle shard is tasks at even intervals. Those of the largest boards take a minute each.

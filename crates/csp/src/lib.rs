@@ -29,7 +29,8 @@
 //! | state a wish that may be broken | [`Model::post_soft`], [`Solution::violations`] |
 //! | read a model, or find a mistake in it | [`Model::name`], [`Model::summary`], [`Model::mistake`] |
 //! | steer, limit and run a search | [`Solver`], [`Branching`] |
-//! | count solutions, or draw random ones | [`Solver::count`], [`Solver::big_count`], [`Solver::samples`] |
+//! | count solutions, or draw random ones | [`Solver::count`], [`Solver::big_count`], [`Solver::samples`], [`Solver::frequencies`] |
+//! | keep one of the solutions that are alike | [`Model::break_symmetries`] |
 //! | learn why there is no solution | [`Model::conflicting_constraints`], [`Solver::conflicting_assumptions`] |
 //! | ask which values some choices leave possible | [`Configurator`] |
 //! | extend the engine | [`Propagator`], [`Brancher`], [`Observer`] |
@@ -73,8 +74,9 @@ pub mod grid {
 
 pub use api::{
     Choice, Configurator, Explanation, IntoSolutions, Model, Objective, Observed, Outcome,
-    ParetoFront, Samples, Solutions, Solver, Verdict,
+    ParetoFront, Samples, Solutions, Solver, Symmetry, Verdict,
 };
+pub use counting::Counting;
 pub use engine::propagate::custom::Propagator;
 pub use engine::propagate::{Event, Reversible, Scope, Status, Store};
 pub use engine::store::{Cancel, Conflict};
@@ -84,8 +86,8 @@ pub use model::{
     Stopped, Summary, Variable, Violation, all, all_different, all_different_except,
     all_different_except_0, any, arg_max, arg_min, at_most_one, circuit, count, cumulative,
     disjunctive, element, element_2d, exactly_one, forbidden, global_cardinality, if_then_else,
-    inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, regular, subcircuit,
-    sum, table, weighted_sum, xor,
+    inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, predicate_over,
+    regular, subcircuit, sum, table, weighted_sum, xor,
 };
 pub use model::{
     Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,

@@ -621,10 +621,20 @@ pub(crate) mod symmetry {
     pub(crate) const MAX_EDGES: u64 = 1 << 20;
     /// The work of making an edge.
     pub(crate) const EDGE_COST: u64 = 48;
-    /// How many of the first open variables are searched for an orbit.
+    /// How many Booleans, and how many wider variables, are searched for an orbit.
     pub(crate) const TRIED_VARIABLES: usize = 4;
     /// An orbit may take in the values of other variables only from a variable with so many.
     pub(crate) const FEWEST_VALUES: usize = 5;
+    /// The most subtrees that a part begins with.
+    pub(crate) const MAX_SUBTREES: usize = 1 << 10;
+    /// The work before and after the first symmetry, for a shard, which must look before it lists.
+    pub(crate) const SHARD_LOOK: [u64; 2] = [1 << 22, 1 << 26];
+    /// The same where the user asks for symmetry.
+    pub(crate) const FORCED_LOOK: [u64; 2] = [1 << 30, 1 << 32];
+    /// A look for the sake of a proof gets the work so far divided by these, before and after the first symmetry.
+    pub(crate) const PROOF_DIVISORS: [u64; 2] = [64, 2];
+    /// The scores of a search with broken symmetries, for any solution and for the best.
+    pub(crate) const BROKEN_SCORES: [f64; 2] = [0.75, 0.5];
     /// No part is divided once there are so many.
     pub(crate) const MAX_CUBES: usize = 512;
 }

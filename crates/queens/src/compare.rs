@@ -2,11 +2,20 @@
 
 use std::time::{Duration, Instant};
 
+use ferz_csp::Counting;
+
 use crate::{Error, Job, Limit, Method, Monitor, Queens};
 
 /// A short count is repeated for this long, and its best time is taken.
 const LEAST_TIME: Duration = Duration::from_millis(100);
 const MOST_RUNS: u32 = 1000;
+
+/// The engine with each of its ideas alone, under the names that timings give them.
+const ABLATIONS: [(&str, Counting); 3] = [
+    ("csp-listing", Counting::Listing),
+    ("csp-sharing", Counting::Components),
+    ("csp-symmetry", Counting::Symmetry),
+];
 
 /// Times the methods that count, one after the other, and checks that they agree.
 ///
@@ -25,7 +34,8 @@ pub struct Comparison {
     budget: Duration,
     monitor: Monitor,
     /// The least size on which each method has run out of time.
-    given_up: Vec<(Method, usize)>,
+    given_up: Vec<(&'static str, usize)>,
+    has_ablations: bool,
 }
 
 /// How one method did on one board.
@@ -34,6 +44,8 @@ pub struct Comparison {
 pub struct Timing {
     /// The method.
     pub method: Method,
+    /// The method's name, or that of an [ablation](Comparison::with_ablations) of it.
+    pub name: &'static str,
     /// The number of solutions, unless the method ran out of time or was not run.
     pub count: Option<u128>,
     /// The nodes of its whole tree, if it has one and has finished.
@@ -52,6 +64,7 @@ impl Default for Comparison {
             budget: Duration::from_secs(5),
             monitor: Monitor::new(),
             given_up: Vec::new(),
+            has_ablations: false,
         }
     }
 }
@@ -72,6 +85,12 @@ impl Comparison {
         Self { budget, given_up: Vec::new(), ..self }
     }
 
+    /// Shows what each idea of the engine buys. Three more timings come before that of [`Method::Csp`]: `csp-listing`
+    /// visits every solution, `csp-sharing` counts by components, and `csp-symmetry` lists by symmetry.
+    pub fn with_ablations(self) -> Self {
+        Self { has_ablations: true, ..self }
+    }
+
     /// Lets `monitor` watch and cancel the counts.
     pub fn monitor(self, monitor: &Monitor) -> Self {
         Self { monitor: monitor.clone(), ..self }
@@ -85,21 +104,33 @@ impl Comparison {
     /// and [`Error::Stopped`] if it is cancelled.
     pub fn run(&mut self, size: usize) -> Result<Vec<Timing>, Error> {
         crate::request::Request::plain(Job::Count, size).admit(Method::Simd)?;
-        let counters = Method::ALL.iter().filter(|method| method.does(Job::Count));
-        let timings =
-            counters.map(|&method| self.time(method, size)).collect::<Result<Vec<_>, _>>()?;
+        let mut timings = Vec::new();
+        for &method in Method::ALL.iter().filter(|method| method.does(Job::Count)) {
+            let ablations =
+                if self.has_ablations && method == Method::Csp { &ABLATIONS[..] } else { &[] };
+            for &(name, counting) in ablations.iter().chain(&[(method.name(), Counting::Auto)]) {
+                timings.push(self.time(method, name, counting, size)?);
+            }
+        }
         relate(timings)
     }
 
-    fn time(&mut self, method: Method, size: usize) -> Result<Timing, Error> {
-        let mut timing = Timing { method, count: None, nodes: None, time: None, speed: None };
+    fn time(
+        &mut self,
+        method: Method,
+        name: &'static str,
+        counting: Counting,
+        size: usize,
+    ) -> Result<Timing, Error> {
+        let mut timing = Timing { method, name, count: None, nodes: None, time: None, speed: None };
         let is_hopeless =
-            self.given_up.iter().any(|&(other, least)| other == method && least <= size);
+            self.given_up.iter().any(|&(other, least)| other == name && least <= size);
         if is_hopeless || Some(size) > method.max_size(Job::Count) {
             return Ok(timing);
         }
         let queens = Queens::new(size)
             .method(method)
+            .counting(counting)
             .threads(self.threads)
             .time_limit(self.budget)
             .monitor(&self.monitor);
@@ -117,7 +148,7 @@ impl Comparison {
                     timing.nodes = (method != Method::Join).then(|| self.monitor.nodes());
                 }
                 (Err(Error::Stopped(Limit::Time)), earlier) => {
-                    self.given_up.extend(earlier.is_none().then_some((method, size)));
+                    self.given_up.extend(earlier.is_none().then_some((name, size)));
                     break;
                 }
                 (Err(Error::OutOfMemory { .. }), None) => {
@@ -158,8 +189,9 @@ mod tests {
 
     #[test]
     fn speeds_are_relative_to_the_first_and_counts_must_agree() {
-        let timing = |method, count, seconds| Timing {
+        let timing = |method: Method, count, seconds| Timing {
             method,
+            name: method.name(),
             count,
             nodes: None,
             time: Some(Duration::from_secs(seconds)),

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use ferz_csp::Counting;
+
 use crate::backtrack::{self, Bitmask, Flags, Scan};
 use crate::csp::Glance;
 use crate::request::Request;
@@ -39,6 +41,7 @@ pub struct Queens {
     given: Option<Arc<Position>>,
     seed: Option<u64>,
     method: Option<Method>,
+    counting: Counting,
     threads: Option<NonZeroUsize>,
     instruction_set: Option<InstructionSet>,
     time_limit: Option<Duration>,
@@ -57,6 +60,7 @@ impl Queens {
             given: None,
             seed: None,
             method: None,
+            counting: Counting::Auto,
             threads: None,
             instruction_set: None,
             time_limit: None,
@@ -95,6 +99,11 @@ impl Queens {
     /// Chooses the method. The default is the fastest for the job and the size.
     pub fn method(self, method: Method) -> Self {
         Self { method: Some(method), ..self }
+    }
+
+    /// Sets how [`Method::Csp`] counts.
+    pub(crate) fn counting(self, counting: Counting) -> Self {
+        Self { counting, ..self }
     }
 
     /// Caps the threads of [`Method::Join`] and [`Method::Simd`], and of [`Method::Csp`] when it
@@ -293,6 +302,7 @@ impl Queens {
             rule: self.rule,
             given: self.given.clone(),
             seed: self.seed,
+            counting: self.counting,
             threads: threads.map_or(1, NonZeroUsize::get),
             level: InstructionSet::widest_level(cap),
             // A limit too distant for the clock is no limit.

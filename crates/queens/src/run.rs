@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use fearless_simd::Level;
+use ferz_csp::Counting;
 
 use crate::monitor::Effort;
 use crate::{Limit, Monitor, Position, Rule};
@@ -18,6 +19,7 @@ pub(crate) struct Run {
     /// The position to complete, if any.
     pub(crate) given: Option<Arc<Position>>,
     pub(crate) seed: Option<u64>,
+    pub(crate) counting: Counting,
     pub(crate) threads: usize,
     pub(crate) level: Level,
     pub(crate) deadline: Option<Instant>,
@@ -36,6 +38,7 @@ impl Run {
             rule: Rule::Classic,
             given: None,
             seed: None,
+            counting: Counting::Auto,
             threads: 1,
             level,
             deadline: None,

@@ -18,6 +18,9 @@ pub(super) fn compare(
 ) -> Result<Status, Failure> {
     let mut comparison =
         Comparison::new().threads(flags.threads.get()).budget(flags.time_limit).monitor(monitor);
+    if flags.format != TableFormat::Svg {
+        comparison = comparison.with_ablations();
+    }
     let mut boards: Vec<(usize, Vec<Timing>)> = Vec::new();
     let outcome = flags.sizes.clone().try_for_each(|size| {
         let timings =
@@ -53,7 +56,7 @@ fn write_table(
         writeln!(
             out,
             "{}",
-            format!("{size:>2}  {solver:<8} {count:>14} {nodes:>15} {time:>11} {speed:>10}")
+            format!("{size:>2}  {solver:<12} {count:>14} {nodes:>15} {time:>11} {speed:>10}")
                 .trim_end()
         )
     };
@@ -68,7 +71,7 @@ fn write_table(
         let speed = timing
             .speed
             .map_or_else(|| "-".to_owned(), |speed| format!("{}x", three_digits(speed)));
-        row([&size.to_string(), timing.method.name(), &count, &nodes, &time, &speed])?;
+        row([&size.to_string(), timing.name, &count, &nodes, &time, &speed])?;
     }
     Ok(())
 }
@@ -88,7 +91,7 @@ fn write_json(boards: &[(usize, Vec<Timing>)], out: &mut impl Write) -> io::Resu
         ];
         format!(
             r#"{{"n":{size},"solver":"{}","status":"{status}","count":{count},"nodes":{nodes},"seconds":{seconds},"speed":{speed}}}"#,
-            timing.method
+            timing.name
         )
     };
     let objects = boards

@@ -204,10 +204,9 @@ fn a_comparison_has_every_solver_and_marks_those_without_a_count() {
         )
     };
     let (status, small) = rows("5..6");
-    assert_eq!((status, small.len()), (Some(0), 12));
-    for (row, solver) in
-        small.iter().zip(["scan", "flags", "bitmask", "csp", "simd", "join"].repeat(2))
-    {
+    assert_eq!((status, small.len()), (Some(0), 18));
+    let solvers = "scan flags bitmask csp-listing csp-sharing csp-symmetry csp simd join";
+    for (row, solver) in small.iter().zip(solvers.split(' ').cycle()) {
         assert_eq!(
             (&row["solver"], &row["count"]),
             (&solver.into(), &if row["n"] == 5 { 10 } else { 4 }.into())
@@ -223,12 +222,12 @@ fn a_comparison_has_every_solver_and_marks_those_without_a_count() {
     );
 
     let (_, starved) = rows("30 --time-limit 0.01 --threads 1024");
-    assert_eq!(starved.len(), 6);
+    assert_eq!(starved.len(), 9);
 
     let table = String::from_utf8(ferz("queens compare 4", b"").stdout).unwrap();
     assert_eq!(
         table.lines().map(|line| line.chars().count()).collect::<Vec<_>>(),
-        [66; 7],
+        [70; 10],
         "{table}"
     );
     let chart = String::from_utf8(ferz("queens compare 4..5 --format svg", b"").stdout).unwrap();

@@ -1,11 +1,12 @@
 //! Optimising several objectives in turn.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Objective, Outcome, Solver, Verdict};
 use crate::model::{Error, Fact, IntVar, Limit, Quality, Solution};
 use crate::portfolio::Settings;
 use crate::search::Statistics;
+use crate::sync::Instant;
 
 /// A solver that is lent for a series of searches. It gets its settings back at the end, and the sum
 /// of their statistics.

@@ -2,12 +2,12 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
 
 use crate::counting::Sampler;
 use crate::load::Compiled;
 use crate::model::{Error, Solution};
 use crate::portfolio::{Root, Settings, check, job};
+use crate::sync::Instant;
 
 /// An endless stream of solutions, each drawn uniformly at random, for
 /// [`Solver::samples`](crate::Solver::samples). It is empty if there is no solution, and ends after an error.

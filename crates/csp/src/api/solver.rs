@@ -9,6 +9,7 @@ use super::lexicographic::Lexicographic;
 use super::minimal::minimal_conflict;
 use super::model::compile;
 use super::{IntoSolutions, Objective, Outcome, ParetoFront, Samples, Solutions};
+use crate::counting::Counting;
 use crate::engine::propagate::Engine;
 use crate::engine::store::{Bindings, Cancel, Stop};
 use crate::load::{Compiled, load};
@@ -43,7 +44,7 @@ use crate::subsolvers::Goal;
 /// # Ok::<(), ferz_csp::Error>(())
 /// ```
 pub struct Solver {
-    root: Root,
+    pub(super) root: Root,
     pub(crate) model: Arc<Compiled>,
     pub(crate) settings: Settings,
     pub(crate) run: Run,
@@ -70,6 +71,12 @@ impl Solver {
     /// Sets whether to learn from conflicts. The default decides by itself.
     pub fn learning(&mut self, learning: Learning) -> &mut Self {
         self.settings.learning = learning;
+        self
+    }
+
+    /// Sets how to count. The default decides by itself.
+    pub fn counting(&mut self, counting: Counting) -> &mut Self {
+        self.settings.counting = counting;
         self
     }
 
@@ -210,6 +217,12 @@ impl Solver {
         self
     }
 
+    /// Restores the default of every setting.
+    pub fn reset(&mut self) -> &mut Self {
+        self.settings = Settings::default();
+        self
+    }
+
     /// Drops the projection, so that every variable tells solutions apart.
     pub fn clear_projection(&mut self) -> &mut Self {
         self.settings.projection = None;
@@ -218,7 +231,8 @@ impl Solver {
 
     /// Searches only share `index`, counted from 0, of up to 100,000. The shares of one release
     /// with the same model, goal and settings have every solution exactly once, whatever their
-    /// threads. Answers are about the share: add up the counts, or take the best of the optima.
+    /// threads. Answers are about the share: add up the counts, or take the best of the optima. The
+    /// count of a share includes the symmetric images that it stands for.
     pub fn shard(&mut self, index: usize, count: usize) -> &mut Self {
         self.settings.shard = (index, count).ne(&(0, 1)).then_some((index, count));
         self

@@ -3,6 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::cache::Cache;
+use super::circuit::{Circuit, Node};
 use super::components::{Component, Split, Splitter};
 use super::{Job, enter};
 use crate::engine::propagate::Engine;
@@ -21,7 +22,7 @@ pub(crate) enum Ending {
 }
 
 pub(crate) struct Counter {
-    job: Job,
+    pub(super) job: Job,
     pub(super) engine: Engine,
     splitter: Splitter,
     /// Whether it keeps all the variables together, which is sound even if propagation is left unfinished.
@@ -33,6 +34,8 @@ pub(crate) struct Counter {
     /// The bytes of the components in the frames.
     held: usize,
     total: Count,
+    /// The record of the search, if that is wanted. The cache then has the numbers of its nodes.
+    pub(super) circuit: Option<Circuit>,
     /// The number of bits of the greatest count so far.
     pub greatest_bits: u64,
     pub statistics: Statistics,
@@ -52,6 +55,8 @@ struct Frame {
     /// The parts of the current branch that are left, and the product over the others.
     parts: Vec<Component>,
     product: Count,
+    /// Its branches so far, for the circuit.
+    node: Node,
 }
 
 impl Frame {
@@ -78,6 +83,7 @@ impl Counter {
             frames: Vec::new(),
             held: 0,
             total: Count::default(),
+            circuit: None,
             greatest_bits: 0,
             statistics: Statistics::default(),
         }
@@ -91,7 +97,8 @@ impl Counter {
     pub(crate) fn advance(&mut self, pause: u64) -> Result<Ending, Error> {
         loop {
             self.engine.budget.check_if_due().map_err(Limit::error)?;
-            if (self.engine.is_unsettled() && !self.is_whole) || self.held > CACHE_BYTES {
+            let held = self.held + self.circuit.as_ref().map_or(0, |circuit| circuit.bytes);
+            if (self.engine.is_unsettled() && !self.is_whole) || held > CACHE_BYTES {
                 return Ok(Ending::Abandoned);
             } else if self.work() >= pause {
                 return Ok(Ending::Paused);
@@ -108,8 +115,25 @@ impl Counter {
 
     /// Has the solutions of `split`, which is of the engine's current level, added to the count.
     pub(super) fn add(&mut self, split: Split) {
-        let (level, product) = (self.engine.state.level(), self.free_ways(&split));
-        self.frames.push(Frame { level, product, parts: split.components, ..Frame::default() });
+        let mut frame = Frame { level: self.engine.state.level(), ..Frame::default() };
+        self.take_up(&mut frame, split);
+        self.frames.push(frame);
+    }
+
+    /// Makes `split` the current branch of `frame`.
+    fn take_up(&self, frame: &mut Frame, split: Split) {
+        if let Some(circuit) = &self.circuit {
+            let vars = if self.frames.is_empty() { &self.order } else { &frame.component.vars };
+            frame.node.push(circuit.branch(vars, &split.free, &self.engine.state));
+        }
+        (frame.product, frame.parts) = (self.free_ways(&split), split.components);
+    }
+
+    /// Multiplies the current branch of `frame` by a part, given what the cache has for that.
+    fn absorb(&self, frame: &mut Frame, entry: &Count) {
+        let count =
+            self.circuit.as_ref().map_or(entry, |circuit| circuit.link(&mut frame.node, entry));
+        frame.multiply(count);
     }
 
     /// Takes the top frame's next part, or else its next branch, or else ends it.
@@ -117,21 +141,23 @@ impl Counter {
         let Some(mut frame) = self.frames.pop() else { return Ok(()) };
         if let Some(part) = frame.parts.pop() {
             self.engine.budget.spend(LOOKUP_COST + part.key.len() as u32);
-            let known = self.cache.get(&part.key).inspect(|count| frame.multiply(count));
+            let known = self.cache.get(&part.key).inspect(|entry| self.absorb(&mut frame, entry));
             let child = known.is_none().then(|| self.begin(part));
             self.frames.extend([frame].into_iter().chain(child));
             return Ok(());
         }
-        frame.sum += &std::mem::take(&mut frame.product);
+        let product = std::mem::take(&mut frame.product);
+        frame.sum += &product;
+        Circuit::close(&mut frame.node, product);
         self.engine.backtrack(frame.level);
         let Some(atom) =
             frame.branches.pop().filter(|_| !frame.is_existential || frame.sum.is_zero())
         else {
-            self.end(&frame);
+            self.end(frame);
             return Ok(());
         };
         if let Some(split) = self.open(&[atom], &frame.component.vars)? {
-            (frame.product, frame.parts) = (self.free_ways(&split), split.components);
+            self.take_up(&mut frame, split);
         }
         self.frames.push(frame);
         Ok(())
@@ -158,16 +184,15 @@ impl Counter {
         )
     }
 
-    fn end(&mut self, Frame { component, sum, .. }: &Frame) {
+    fn end(&mut self, Frame { component, sum, node, .. }: Frame) {
         self.held -= component.bytes();
         self.greatest_bits = self.greatest_bits.max(sum.bits());
-        match self.frames.last_mut() {
-            Some(parent) => {
-                self.cache.insert(&component.key, sum);
-                parent.multiply(sum);
-            }
-            None => self.total += sum,
-        }
+        let number = self.circuit.as_mut().map(|circuit| circuit.add(node, &sum));
+        let Some(mut parent) = self.frames.pop() else { return self.total += &sum };
+        let entry = number.unwrap_or(sum);
+        self.cache.insert(&component.key, &entry);
+        self.absorb(&mut parent, &entry);
+        self.frames.push(parent);
     }
 
     /// Like [`Self::open`] for the whole model, under the job's assumptions and `atoms`.

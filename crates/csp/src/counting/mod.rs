@@ -6,6 +6,7 @@
 //! nogood from another component.
 
 mod cache;
+mod circuit;
 mod components;
 mod counter;
 mod order;
@@ -15,17 +16,35 @@ mod symmetry;
 
 use std::collections::VecDeque;
 
+pub(crate) use circuit::tally;
 pub(crate) use counter::{Counter, Ending};
 use fixedbitset::FixedBitSet;
 pub(crate) use sampler::Sampler;
-pub(crate) use symmetry::{Cube, Division, UNIT_WEIGHT, divide};
+pub(crate) use symmetry::{Cube, Division, Orbits, UNIT_WEIGHT, divide};
 
-use crate::engine::propagate::{Engine, Halt};
+use crate::engine::propagate::Engine;
 use crate::engine::store::{Atom, State, Var, View};
 use crate::load::Compiled;
 use crate::model::{Error, Item, Kind};
 use crate::parameters::search::NODE_COST;
-use crate::search::assume;
+use crate::search::admits;
+
+/// How [`Solver::count`](crate::Solver::count) works. It changes the time, never the number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Counting {
+    /// It begins by listing, and turns to symmetry or to components where they pay.
+    #[default]
+    Auto,
+    /// It visits every solution.
+    Listing,
+    /// It lists only one of the parts that the model's symmetries exchange.
+    Symmetry,
+    /// It counts independent parts apart, and remembers the counts of subproblems.
+    Components,
+    /// It counts one of the symmetric parts, by components.
+    Both,
+}
 
 /// What to count.
 #[derive(Clone)]
@@ -39,7 +58,7 @@ pub(crate) struct Job {
 
 impl Job {
     /// A bit for each variable in which solutions must differ.
-    fn projected(&self, state: &State) -> FixedBitSet {
+    pub(crate) fn projected(&self, state: &State) -> FixedBitSet {
         let mut projected = FixedBitSet::with_capacity(state.var_count());
         match &self.projection {
             Some(views) => projected.extend(views.iter().map(|view| view.var().index())),
@@ -74,9 +93,5 @@ fn scopes<'a>(
 fn enter(engine: &mut Engine, atoms: &[Atom]) -> Result<bool, Error> {
     engine.budget.spend(NODE_COST);
     engine.push_level();
-    match atoms.iter().try_for_each(|&atom| assume(engine, atom)).and_then(|()| engine.propagate())
-    {
-        Err(Halt::Interrupted) => Err(engine.take_interruption()),
-        outcome => Ok(outcome.is_ok()),
-    }
+    admits(engine, atoms.iter().copied())
 }

@@ -12,7 +12,6 @@ use crate::parameters::counting::CACHE_BYTES;
 use crate::random::Random;
 
 pub(crate) struct Sampler {
-    job: Job,
     counter: Counter,
     random: Random,
 }
@@ -33,18 +32,15 @@ impl From<Error> for Miss {
 impl Sampler {
     /// A sampler for `job`, which must have no subtree.
     pub(crate) fn new(job: Job, model: &Compiled, engine: &Engine, seed: u64) -> Self {
-        Self {
-            counter: Counter::new(job.clone(), model, engine, false),
-            job,
-            random: Random::new(seed),
-        }
+        Self { counter: Counter::new(job, model, engine, false), random: Random::new(seed) }
     }
 
     /// A random solution, unless there is none.
     pub(crate) fn sample(&mut self, model: &Compiled) -> Result<Option<Assignment>, Error> {
         let mut drawn = self.draw();
         if let Err(Miss::Abandoned) = drawn {
-            self.counter = Counter::new(self.job.clone(), model, &self.counter.engine, true);
+            self.counter =
+                Counter::new(self.counter.job.clone(), model, &self.counter.engine, true);
             drawn = self.draw();
         }
         match drawn {

@@ -48,8 +48,8 @@ impl Count {
     }
 
     /// The quotient, rounded down.
-    pub(crate) fn divided(&self, divisor: u128) -> Self {
-        Self(&self.0 / divisor)
+    pub(crate) fn divided(&self, divisor: &Self) -> Self {
+        Self(&self.0 / &divisor.0)
     }
 
     pub(crate) fn bits(&self) -> u64 {

@@ -88,6 +88,16 @@ pub enum Error {
         /// The part of a model that is at fault.
         origin: Option<Box<Origin>>,
     },
+    /// A [`Symmetry`](crate::Symmetry) takes a value to none of a listed variable, or to the same as another.
+    #[non_exhaustive]
+    InvalidSymmetry {
+        /// The place of the value's variable.
+        place: usize,
+        /// The value.
+        value: i64,
+        /// The part of a model that is at fault.
+        origin: Option<Box<Origin>>,
+    },
     /// A user's propagator was negated or reified. It cannot say when its constraint is broken.
     #[non_exhaustive]
     NegatedPropagator {
@@ -151,6 +161,7 @@ impl Error {
             | Self::UnorderedSteps { origin }
             | Self::InvalidBreakpoints { origin }
             | Self::InvalidFleet { origin, .. }
+            | Self::InvalidSymmetry { origin, .. }
             | Self::NegatedPropagator { origin, .. }
             | Self::TooLarge { origin, .. } => origin.as_deref(),
             _ => None,
@@ -166,6 +177,7 @@ impl Error {
         | Self::UnorderedSteps { origin }
         | Self::InvalidBreakpoints { origin }
         | Self::InvalidFleet { origin, .. }
+        | Self::InvalidSymmetry { origin, .. }
         | Self::NegatedPropagator { origin, .. }
         | Self::TooLarge { origin, .. } = &mut self
         {
@@ -196,6 +208,12 @@ impl Error {
                 "piecewise_linear needs two or more breakpoints, in strictly increasing order",
             ),
             Self::InvalidFleet { fault, .. } => write!(f, "invalid fleet: {fault}"),
+            Self::InvalidSymmetry { place, value, .. } => {
+                write!(
+                    f,
+                    "a symmetry gives the value {value} of the variable at place {place} no image of its own"
+                )
+            }
             Self::NegatedPropagator { propagator, .. } => {
                 write!(f, "{propagator} is a propagator, so it cannot be negated or reified")
             }

@@ -39,8 +39,8 @@ pub use language::{
     Automaton, Condition, Consistency, Constraint, Expr, all, all_different, all_different_except,
     all_different_except_0, any, arg_max, arg_min, at_most_one, circuit, count, cumulative,
     disjunctive, element, element_2d, exactly_one, forbidden, global_cardinality, if_then_else,
-    inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, regular, subcircuit,
-    sum, table, weighted_sum, xor,
+    inverse, lex_le, lex_lt, max, min, nvalue, piecewise_linear, predicate, predicate_over,
+    regular, subcircuit, sum, table, weighted_sum, xor,
 };
 pub use language::{
     Calendar, Interval, Lengths, SetupTimes, alternative, disjunctive_with_setups, no_overlap,

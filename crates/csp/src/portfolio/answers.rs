@@ -1,7 +1,6 @@
 //! What a run tells its user: checked solutions with their bounds, the log, and how it has ended.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::Settings;
 use super::checker::check;
@@ -11,7 +10,7 @@ use crate::load::Compiled;
 use crate::model::{Error, Limit, Quality, Solution, Stopped};
 use crate::search::{Milestone, Size};
 use crate::subsolvers::{Enough, Log, Problem, Shared};
-use crate::sync::lock;
+use crate::sync::{Instant, lock};
 
 pub(super) struct Answers {
     pub shared: Arc<Shared>,

@@ -1,12 +1,11 @@
 //! Counts the weighted cubes that symmetry has divided a count into, each by a run of its own.
 
-use std::time::Instant;
-
 use super::{Context, Run, Settings};
-use crate::counting::{Cube, UNIT_WEIGHT};
+use crate::counting::{Counting, Cube, UNIT_WEIGHT};
 use crate::model::{Count, Error};
 use crate::search::{Milestone, Statistics};
 use crate::subsolvers::{Goal, Log};
+use crate::sync::Instant;
 
 /// The weighted sum of the counts of `cubes`, for a search that `began` earlier and has a `log`.
 pub(super) fn count_cubes(
@@ -17,10 +16,17 @@ pub(super) fn count_cubes(
     statistics: &mut Statistics,
 ) -> Result<Count, Error> {
     let (mut total, parts) = (Count::default(), cubes.len());
-    let mut settings =
-        Settings { listener: None, forces_symmetry: false, ..context.settings.clone() };
-    for (Cube { atoms, weight }, done) in cubes.into_iter().zip(1..) {
-        settings.cube = Some(atoms);
+    let counting = match context.settings.counting {
+        Counting::Symmetry => Counting::Listing,
+        Counting::Both => Counting::Components,
+        other => other,
+    };
+    let mut settings = Settings { listener: None, counting, ..context.settings.clone() };
+    for (cube, done) in cubes.into_iter().zip(1..) {
+        let weight = cube.weight;
+        settings.cube = Some(cube);
+        // The first shard has the only subtree of a small cube, so the shards take turns to be first.
+        settings.shard = settings.shard.map(|(index, count)| ((index + 1) % count, count));
         settings.time_limit =
             context.settings.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
         let mut run = Run::new(Ok(Goal::Count), 1);
@@ -32,10 +38,11 @@ pub(super) fn count_cubes(
         });
         statistics.absorb(&run.statistics);
         total += &(run.count() * weight.into());
-        statistics.solutions =
-            statistics.solutions.max(total.divided(UNIT_WEIGHT).to_u64().unwrap_or(u64::MAX));
+        statistics.solutions = statistics
+            .solutions
+            .max(total.divided(&UNIT_WEIGHT.into()).to_u64().unwrap_or(u64::MAX));
         outcome?;
         log.inspect(|log| log.report(Milestone::Counted(done, parts), None, None));
     }
-    Ok(total.divided(UNIT_WEIGHT))
+    Ok(total.divided(&UNIT_WEIGHT.into()))
 }

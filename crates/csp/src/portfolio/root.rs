@@ -1,6 +1,6 @@
 //! What a solver keeps between its searches.
 
-use crate::engine::propagate::{Budget, Engine, Halt};
+use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::Stop;
 use crate::model::Error;
 
@@ -20,12 +20,7 @@ impl Root {
     /// take long.
     pub(crate) fn prepare(&mut self, stop: Stop) -> Result<Option<&mut Engine>, Error> {
         let Some(engine) = &mut self.engine else { return Ok(None) };
-        engine.backtrack(0);
-        engine.state.set_logging(false);
-        engine.clauses.forget();
-        engine.budget = Budget::default();
-        engine.stop_at(stop);
-        engine.propagations = 0;
+        engine.reset(stop);
         if !self.is_propagated {
             engine.wake_all();
             match engine.propagate() {

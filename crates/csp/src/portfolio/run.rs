@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::RecvTimeoutError;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::answers::Answers;
 use super::cubes::count_cubes;
@@ -14,12 +14,12 @@ use super::threads::ThreadPool;
 use super::worker::{Configuration, Found, Worker};
 use super::{Root, Settings, shards};
 use crate::counting::Job;
-use crate::engine::propagate::Halt;
 use crate::engine::store::{Atom, Stop};
 use crate::load::Compiled;
 use crate::model::{Count, Error, IntVar, Limit, Solution, Stopped};
-use crate::search::{ObserverAdapter, ROOT_LEVEL, Statistics, assume};
+use crate::search::{ObserverAdapter, ROOT_LEVEL, Statistics, admits};
 use crate::subsolvers::{Goal, Step};
+use crate::sync::Instant;
 
 /// Who is searching.
 enum Searchers {
@@ -209,11 +209,21 @@ impl Run {
             return Ok(());
         };
         let listing = match self.searchers {
-            _ if context.settings.is_count_forced() => Listing::ENDLESS,
             Searchers::Threads(_) => Listing::on_threads(began, context.settings.thread_count()),
             _ => Listing::on_engine(engine, self.statistics.solutions),
         };
-        match sharing.take_turn(listing, context.model, engine, &mut self.statistics)? {
+        let finding = sharing.take_turn(listing, context.model, engine, &mut self.statistics)?;
+        self.follow(finding, began, context)
+    }
+
+    /// Acts on what those ways have found, in a search that `began` earlier.
+    fn follow(
+        &mut self,
+        finding: Finding,
+        began: Instant,
+        context: &mut Context,
+    ) -> Result<(), Error> {
+        match finding {
             Finding::NotYet => {}
             Finding::Nothing => self.sharing = None,
             Finding::Count(count) => {
@@ -253,13 +263,10 @@ impl Run {
         let Some(engine) = context.root.prepare(stop)? else { return Ok(Searchers::Nobody) };
         engine.state.use_default_reasons(settings.default_reasons);
         engine.push_level();
-        let assumed = problem.assumptions.iter().try_for_each(|&atom| assume(engine, atom));
-        let assumed = assumed.and_then(|()| engine.propagate());
+        let is_open = admits(engine, problem.assumptions.iter().copied());
         self.statistics.propagations = std::mem::take(&mut engine.propagations);
-        match assumed {
-            Err(Halt::Interrupted) => return Err(engine.take_interruption()),
-            Err(_) => return Ok(Searchers::Nobody),
-            Ok(()) => {}
+        if !is_open? {
+            return Ok(Searchers::Nobody);
         }
         let shared = &answers.shared;
         problem
@@ -269,21 +276,21 @@ impl Run {
         let threads = if context.observer.is_some() { 1 } else { settings.thread_count() };
         let configuration =
             Box::new(configuration(problem, engine, settings, &stages, shared, threads)?);
-        let subtrees = match settings.shard {
-            Some((index, count)) => {
+        let subtrees = match (settings.shard, &settings.cube) {
+            (Some((index, count)), _) => {
                 shards::subtrees(configuration.chooser.clone(), engine, index, count)?
             }
-            None => VecDeque::from([Vec::new()]),
+            (None, Some(cube)) => cube.subtrees(&engine.state),
+            (None, None) => VecDeque::from([Vec::new()]),
         };
         let is_limited = settings.node_limit.is_some() || settings.solution_limit.is_some();
         if self.counts && !is_limited && settings.audit.is_none() && context.observer.is_none() {
             let job = Job { subtrees: subtrees.clone(), ..job(model, settings)? };
-            self.sharing = Some(Box::new(Sharing::new(job, settings)));
+            let sharing = self.sharing.insert(Box::new(Sharing::new(job, settings)));
+            let finding = sharing.open(settings, model, engine, &mut self.statistics)?;
+            self.follow(finding, began, context)?;
         }
-        if settings.is_count_forced() {
-            self.share(context)?;
-        }
-        if self.shared_count.is_some() {
+        if self.shared_count.is_some() || subtrees.is_empty() {
             return Ok(Searchers::Nobody);
         }
         let is_warm = !configuration.problem.warm_start.is_empty();

@@ -1,13 +1,15 @@
 //! What a user has asked of the searches.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::shards::MAX_SHARDS;
+use crate::counting::{Counting, Cube};
 use crate::engine::store::{Atom, Bindings, Cancel, Stop};
 use crate::model::{Error, Fact, IntVar};
 use crate::search::{Audit, Branching, Learning, Restarts};
 use crate::subsolvers::{Enough, Listener};
+use crate::sync::Instant;
 
 const MAX_THREADS: usize = 4096;
 
@@ -21,12 +23,9 @@ pub(crate) struct Settings {
     pub audit: Option<Arc<Mutex<Audit>>>,
     /// The place in `METHODS` of the one method that a test wants to run.
     pub forced: Option<usize>,
-    /// Whether a test wants a count to be left to the counter of components.
-    pub forces_sharing: bool,
-    /// Whether a test wants symmetries to be sought at once.
-    pub forces_symmetry: bool,
-    /// What a count assumes in place of the assumptions, if it is one part of a divided count.
-    pub cube: Option<Vec<Atom>>,
+    pub counting: Counting,
+    /// What a count takes in place of the assumptions, if it is one part of a divided count.
+    pub cube: Option<Cube>,
     pub restarts: Option<Restarts>,
     pub seed: u64,
     pub threads: Option<usize>,
@@ -72,13 +71,10 @@ impl Settings {
 
     /// The assumptions as atoms.
     pub(super) fn assumed(&self, bindings: &Bindings) -> Result<Vec<Atom>, Error> {
-        self.cube
-            .clone()
-            .map_or_else(|| self.assumptions.iter().map(|&fact| bindings.atom(fact)).collect(), Ok)
-    }
-
-    pub(super) fn is_count_forced(&self) -> bool {
-        self.forces_sharing || self.forces_symmetry
+        match &self.cube {
+            Some(cube) => Ok(cube.atoms.clone()),
+            None => self.assumptions.iter().map(|&fact| bindings.atom(fact)).collect(),
+        }
     }
 
     pub(super) fn thread_count(&self) -> usize {

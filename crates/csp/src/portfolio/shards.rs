@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use crate::engine::propagate::{Engine, Halt};
+use crate::engine::propagate::Engine;
 use crate::engine::store::Atom;
 use crate::model::Error;
 use crate::parameters::threads::SUBTREES_PER_SHARD;
-use crate::search::{Chooser, Cursor, ROOT_LEVEL, assume};
+use crate::search::{Chooser, Cursor, ROOT_LEVEL, admits};
 
 pub(super) const MAX_SHARDS: usize = 100_000;
 
@@ -24,15 +24,10 @@ pub(super) fn subtrees(
         let Some(path) = frontier.pop_front() else { break };
         engine.backtrack(ROOT_LEVEL);
         engine.push_level();
-        match path
-            .iter()
-            .try_for_each(|&atom| assume(engine, atom))
-            .and_then(|()| engine.propagate())
-        {
-            Err(Halt::Conflict | Halt::LogFull) => continue,
-            Err(Halt::Interrupted) => return Err(engine.take_interruption()),
-            Ok(()) => engine.budget.spend(path.len() as u32),
+        if !admits(engine, path.iter().copied())? {
+            continue;
         }
+        engine.budget.spend(path.len() as u32);
         let mut cursor = Cursor::default();
         match chooser.choose(engine, &mut cursor)? {
             Some(atom) if chooser.distinguishes(cursor) => {

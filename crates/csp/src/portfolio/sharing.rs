@@ -4,10 +4,10 @@
 //! would have taken longer for. Whichever finishes first has the count. While listing stays ahead, a like
 //! share goes to a search for symmetries. So a model without such structure loses little.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Settings;
-use crate::counting::{Counter, Cube, Division, Ending, Job, divide};
+use crate::counting::{Counter, Counting, Cube, Division, Ending, Job, Orbits, divide};
 use crate::engine::propagate::Engine;
 use crate::load::Compiled;
 use crate::model::{Count, Error};
@@ -15,8 +15,9 @@ use crate::parameters::counting::{
     LEAD, LEAST_TURN, LISTING_COST, LONGEST_TURN, NODES_BETWEEN_TURNS, PATIENCE, SETUP_PASSES,
     TRIAL_DIVISOR, WORK_PER_SECOND,
 };
-use crate::parameters::symmetry::{FIRST_LOOK, LOOK_DIVISOR};
+use crate::parameters::symmetry::{FIRST_LOOK, FORCED_LOOK, LOOK_DIVISOR, SHARD_LOOK};
 use crate::search::Statistics;
+use crate::sync::Instant;
 
 /// How long threads list between two turns.
 pub(super) const TURN_INTERVAL: Duration = Duration::from_millis(2);
@@ -43,9 +44,6 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    /// So much that every other way is due at once, as tests want.
-    pub(super) const ENDLESS: Self = Self { work: 1 << 36, work_per_solution: 0.0 };
-
     pub(super) fn on_engine(engine: &Engine, solutions: u64) -> Self {
         let work = engine.budget.spent();
         Self { work, work_per_solution: work as f64 / solutions.max(1) as f64 }
@@ -68,18 +66,69 @@ pub(super) enum Finding {
     Cubes(Vec<Cube>),
 }
 
+impl From<Ending> for Finding {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Paused => Self::NotYet,
+            Ending::Abandoned => Self::Nothing,
+            Ending::Counted(count) => Self::Count(count),
+        }
+    }
+}
+
 impl Sharing {
     pub(super) fn new(job: Job, settings: &Settings) -> Self {
         let is_whole = settings.shard.is_none() && settings.cube.is_none();
-        let may_divide = is_whole && (settings.forces_symmetry || !settings.forces_sharing);
         Self {
             job,
             next_turn: NODES_BETWEEN_TURNS,
-            next_look: may_divide.then_some(FIRST_LOOK),
+            next_look: is_whole.then_some(FIRST_LOOK),
             counter: None,
             credited: 0,
             allowance: 0,
         }
+    }
+
+    /// Does what must come before listing: all that the user has asked for, and the division of a shard.
+    pub(super) fn open(
+        &self,
+        settings: &Settings,
+        model: &Compiled,
+        engine: &Engine,
+        statistics: &mut Statistics,
+    ) -> Result<Finding, Error> {
+        let work = match settings.counting {
+            Counting::Symmetry | Counting::Both => Some(FORCED_LOOK),
+            Counting::Auto if settings.cube.is_none() => settings.shard.map(|_| SHARD_LOOK),
+            _ => None,
+        };
+        // The count of a shard must be whole, which the weights of joint orbits are not.
+        let division = work.map(|work| self.look(model, engine, work, settings.shard.is_none()));
+        if let Some(Division::Cubes(cubes)) = division.transpose()? {
+            return Ok(Finding::Cubes(cubes));
+        }
+        match settings.counting {
+            Counting::Auto => Ok(Finding::NotYet),
+            Counting::Listing | Counting::Symmetry => Ok(Finding::Nothing),
+            Counting::Components | Counting::Both => {
+                let mut counter = Counter::new(self.job.clone(), model, engine, false);
+                let ending = counter.advance(u64::MAX);
+                statistics.absorb(&counter.statistics);
+                ending.map(Finding::from)
+            }
+        }
+    }
+
+    fn look(
+        &self,
+        model: &Compiled,
+        engine: &Engine,
+        work: [u64; 2],
+        may_join: bool,
+    ) -> Result<Division, Error> {
+        let mut orbits = Orbits::new(model, engine, self.job.projected(&engine.state), work);
+        orbits.may_join = may_join;
+        divide(orbits, &self.job.assumptions)
     }
 
     /// Does the work that listing has earned it, and adds that to `statistics`.
@@ -121,7 +170,7 @@ impl Sharing {
         if self.leads(listing) || self.next_look.take_if(|due| listing.work >= *due).is_none() {
             return Ok(None);
         }
-        match divide(&self.job, model, engine, [listing.work / LOOK_DIVISOR, listing.work])? {
+        match self.look(model, engine, [listing.work / LOOK_DIVISOR, listing.work], true)? {
             Division::Cubes(cubes) => return Ok(Some(cubes)),
             Division::Unknown => self.next_look = listing.work.checked_mul(2),
             Division::NoSymmetry => {}
@@ -151,10 +200,6 @@ impl Sharing {
         let counter = self
             .counter
             .get_or_insert_with(|| Counter::new(self.job.clone(), model, engine, false));
-        Ok(match counter.advance((self.allowance - setup).min(spent + LONGEST_TURN))? {
-            Ending::Paused => Finding::NotYet,
-            Ending::Abandoned => Finding::Nothing,
-            Ending::Counted(count) => Finding::Count(count),
-        })
+        counter.advance((self.allowance - setup).min(spent + LONGEST_TURN)).map(Finding::from)
     }
 }

@@ -41,6 +41,7 @@ pub(crate) use workspace::Workspace;
 
 use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, Reason};
+use crate::model::Error;
 
 /// The level that holds a search's assumptions. Level 0 is the solver's, and outlasts the search.
 pub(crate) const ROOT_LEVEL: usize = 1;
@@ -49,4 +50,25 @@ pub(crate) const ROOT_LEVEL: usize = 1;
 #[inline]
 pub(crate) fn assume(engine: &mut Engine, atom: Atom) -> Result<(), Halt> {
     engine.state.assert(atom, Reason::Decision).map_err(|_| Halt::Conflict)
+}
+
+/// Assumes `atoms`, and propagates them.
+#[inline]
+pub(crate) fn impose(
+    engine: &mut Engine,
+    atoms: impl IntoIterator<Item = Atom>,
+) -> Result<(), Halt> {
+    atoms.into_iter().try_for_each(|atom| assume(engine, atom))?;
+    engine.propagate()
+}
+
+/// Like [`impose`], but it returns whether that leaves any hope of a solution.
+pub(crate) fn admits(
+    engine: &mut Engine,
+    atoms: impl IntoIterator<Item = Atom>,
+) -> Result<bool, Error> {
+    match impose(engine, atoms) {
+        Err(Halt::Interrupted) => Err(engine.take_interruption()),
+        outcome => Ok(outcome.is_ok()),
+    }
 }

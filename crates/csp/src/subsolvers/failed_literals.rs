@@ -9,7 +9,7 @@ use crate::engine::propagate::{Engine, Halt};
 use crate::engine::store::{Atom, Test, Var};
 use crate::model::Error;
 use crate::parameters::subsolvers::{MAX_PROBED_VALUES, PROBING_POWER, PROBING_SCORE};
-use crate::search::{ROOT_LEVEL, assume};
+use crate::search::{ROOT_LEVEL, impose};
 
 #[derive(Default)]
 struct FailedLiterals {
@@ -85,6 +85,5 @@ fn probe(engine: &mut Engine, var: Var) -> Result<bool, Halt> {
     }
     let mut news = failed.into_iter().chain(common.into_iter().flatten()).collect::<Vec<_>>();
     news.retain(|&atom| !engine.state.holds(atom));
-    news.iter().try_for_each(|&atom| assume(engine, atom))?;
-    engine.propagate().map(|()| !news.is_empty())
+    impose(engine, news.iter().copied()).map(|()| !news.is_empty())
 }

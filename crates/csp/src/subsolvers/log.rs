@@ -1,10 +1,9 @@
 //! Tells a user's listener how a search is getting on.
 
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
 
 use crate::search::{Milestone, Progress};
-use crate::sync::lock;
+use crate::sync::{Instant, lock};
 
 /// It is called by one thread at a time.
 pub(crate) type Listener = Arc<Mutex<dyn FnMut(&Progress) + Send>>;

@@ -107,6 +107,7 @@ pub(crate) const METHODS: &[Method] = &[
     Method::new("walking_lns", lns::walking::start),
     Method::new("local_search", local_search::start),
     Method::new("failed_literals", failed_literals::start),
+    Method::new("symmetric", free::symmetric::start),
     Method::opener("boxes", boxes::start, |model| model.bindings.has_unbounded()),
     Method::new("probing", probing::start),
     Method::opener("tabu_search", tabu_search::start, has_resources),

@@ -12,7 +12,7 @@ use crate::engine::store::{Atom, State, Var, View};
 use crate::load::load_part;
 use crate::model::{Item, Role};
 use crate::parameters::heuristics::SETTLING_TRIES;
-use crate::search::assume;
+use crate::search::impose;
 
 pub(crate) struct SideConstraints {
     /// Its level 0 has the search's assumptions, but no bound of the objective.
@@ -31,9 +31,8 @@ impl SideConstraints {
         domains.backtrack(0);
         let mut engine = load_part(model, &domains, is_side)?;
         engine.stop_at(turn.engine.budget.stop.clone());
-        turn.problem.assumptions.iter().try_for_each(|&atom| assume(&mut engine, atom)).ok()?;
         engine.wake_all();
-        engine.propagate().ok()?;
+        impose(&mut engine, turn.problem.assumptions.iter().copied()).ok()?;
 
         // Only the engine knows the variables of a user's propagator.
         let degrees = engine.degrees();
@@ -61,8 +60,7 @@ impl SideConstraints {
     pub(super) fn assume(&mut self, atoms: impl IntoIterator<Item = Atom>) -> bool {
         let (level, engine) = (self.level(), &mut self.engine);
         engine.push_level();
-        let assumed = atoms.into_iter().try_for_each(|atom| assume(engine, atom));
-        let holds = assumed.and_then(|()| engine.propagate()).is_ok();
+        let holds = impose(engine, atoms).is_ok();
         if !holds {
             engine.backtrack(level);
         }

@@ -1,12 +1,12 @@
 //! What a subsolver works with during one step.
 
 use super::{Problem, Shared, Step};
-use crate::engine::propagate::{Engine, Halt};
+use crate::engine::propagate::Engine;
 use crate::engine::store::Atom;
 use crate::model::{Error, Limit};
 use crate::parameters::scheduler::OVERRUN_DIVISOR;
 use crate::search::{
-    ObserverAdapter, Pause, ROOT_LEVEL, Report, Strategy, TreeSearch, Workspace, assume,
+    ObserverAdapter, Pause, ROOT_LEVEL, Report, Strategy, TreeSearch, Workspace, admits,
 };
 
 pub(crate) struct Turn<'a, 'o> {
@@ -35,15 +35,9 @@ impl Turn<'_, '_> {
     pub(crate) fn go_to_root(&mut self) -> Result<bool, Error> {
         let bound =
             self.problem.objective().map(|objective| objective.at_least(self.shared.bound()));
-        let mut atoms = bound.into_iter().chain([self.improvement()]);
+        let atoms = bound.into_iter().chain([self.improvement()]);
         self.engine.backtrack(ROOT_LEVEL);
-        match atoms
-            .try_for_each(|atom| assume(self.engine, atom))
-            .and_then(|()| self.engine.propagate())
-        {
-            Err(Halt::Interrupted) => Err(self.engine.take_interruption()),
-            outcome => Ok(outcome.is_ok()),
-        }
+        admits(self.engine, atoms)
     }
 
     /// Advances `tree` on the thread's engine, towards solutions that beat the best.

@@ -40,17 +40,7 @@ pub fn work_of(solver: &Solver, name: &str) -> u64 {
     subsolvers().position(|known| known == name).map_or(0, |method| solver.run.work_of(method))
 }
 
-/// Has the counter of components do all of each count, if it can.
-pub fn force_sharing(solver: &mut Solver) {
-    solver.settings.forces_sharing = true;
-}
-
 /// Whether the last count was found other than by listing every solution.
 pub fn has_shared(solver: &Solver) -> bool {
     solver.run.shared_count.is_some()
-}
-
-/// Has each count look for symmetries at once. Its log then tells whether it was divided.
-pub fn force_symmetry(solver: &mut Solver) {
-    solver.settings.forces_symmetry = true;
 }

@@ -30,10 +30,7 @@ mod staging;
 use std::fmt;
 use std::sync::Arc;
 
-pub use methods::{
-    compile_with_pass, force_sharing, force_subsolver, force_symmetry, has_shared, passes,
-    subsolvers, work_of,
-};
+pub use methods::{compile_with_pass, force_subsolver, has_shared, passes, subsolvers, work_of};
 use staging::{Staged, Staging};
 
 use crate::api::{Model, Solver};

@@ -105,7 +105,7 @@ pub(crate) fn list(run: Run) -> Solutions {
 
 pub(crate) fn count(run: &Run) -> Result<u128, Limit> {
     let (queens, mut solver) = compile(run);
-    solver.threads(run.threads).branch(match run.given {
+    solver.threads(run.threads).counting(run.counting).branch(match run.given {
         Some(_) => Branching::custom(TightestLine::new(&queens)),
         None => Branching::first_fail(&queens),
     });

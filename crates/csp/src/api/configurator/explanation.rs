@@ -1,13 +1,13 @@
 //! Why a configurator's choices exclude a fact.
 
 use std::collections::HashSet;
-use std::time::Instant;
 
 use super::Configurator;
 use crate::api::minimal::minimal_conflict;
 use crate::api::model::compile;
 use crate::engine::store::Atom;
 use crate::model::{BoolVar, Error, Fact, Limit};
+use crate::sync::Instant;
 
 /// Constraints and choices that exclude something together, but not without any one of them.
 ///

@@ -5,7 +5,7 @@ mod oracle;
 mod survey;
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use explanation::Explanation;
 use oracle::Oracle;
@@ -17,6 +17,7 @@ use crate::load::load;
 use crate::model::{Error, Fact, Limit, Solution, Variable};
 use crate::presolve::presolve;
 use crate::search::Statistics;
+use crate::sync::Instant;
 
 /// A compiled model with a user's choices, from [`Model::configurator`]. It says exactly which
 /// values are still possible, and why the others are not.

@@ -74,7 +74,12 @@ impl Search<'_> {
     }
 
     /// The orbit of `first` under a group of automorphisms that keep `colouring`. It begins with `first`.
-    pub(super) fn orbit(&mut self, colouring: &Colouring, first: usize) -> Vec<usize> {
+    /// The group's generators come with it.
+    pub(super) fn orbit(
+        &mut self,
+        colouring: &Colouring,
+        first: usize,
+    ) -> (Vec<usize>, Vec<Vec<usize>>) {
         let (mut orbit, mut generators, mut from) = (vec![first], Vec::new(), None);
         for other in (0..colouring.len()).filter(|&other| colouring[other] == colouring[first]) {
             if orbit.contains(&other) || self.is_over() {
@@ -93,7 +98,7 @@ impl Search<'_> {
                 next += 1;
             }
         }
-        orbit
+        (orbit, generators)
     }
 
     /// An automorphism that takes each colour of `from` to the same of `to`.

@@ -45,16 +45,20 @@ struct Reader<'a> {
     bindings: &'a Bindings,
     edges: Vec<(usize, usize, i128)>,
     nogoods: BTreeSet<Vec<usize>>,
+    /// The one vertex of each variable of a sum that has too many values.
+    wide: BTreeMap<Var, usize>,
     /// The edges and tuples that it may still make or try.
     room: i64,
 }
 
 impl Graph {
-    /// The graph within the engine's current domains, unless it takes more than `room` edges.
+    /// The graph within the engine's current domains, unless it takes more than `room` edges. The values of
+    /// the `objective` stay where they are.
     pub(super) fn new(
         model: &Compiled,
         engine: &Engine,
         projected: &FixedBitSet,
+        objective: Option<Var>,
         room: u64,
     ) -> Option<Self> {
         let state = &engine.state;
@@ -70,6 +74,7 @@ impl Graph {
             bindings: &model.bindings,
             edges: Vec::new(),
             nogoods: BTreeSet::new(),
+            wide: BTreeMap::new(),
             room: room as i64,
         };
         let open = || {
@@ -84,6 +89,7 @@ impl Graph {
             .flat_map(|found| found.1)
             .try_for_each(|var| reader.add_variable(var, projected[var.index()]))?;
         open().try_for_each(|(item, scope)| reader.add_item(item, &scope))?;
+        reader.pin(objective.as_slice())?;
         Some(reader.finish())
     }
 }
@@ -105,8 +111,12 @@ impl Reader<'_> {
         vertices.map(|vertex| (vertex, view.of_var(self.graph.atoms[vertex].value))).collect()
     }
 
+    fn is_wide(&self, var: Var) -> bool {
+        self.state.slot(var).size() > MAX_VALUES
+    }
+
     fn add_variable(&mut self, var: Var, is_projected: bool) -> Option<()> {
-        if self.graph.vertices.contains_key(&var) || self.state.slot(var).size() > MAX_VALUES {
+        if self.graph.vertices.contains_key(&var) || self.is_wide(var) {
             return self.spend(1);
         }
         let first = self.graph.atoms.len();
@@ -134,9 +144,8 @@ impl Reader<'_> {
         match &item.kind {
             _ if scope.is_empty() || state.holds(!guard) => Some(()),
             Kind::Custom(_) => self.pin(scope),
-            _ if !has_vertices => self.pin(scope),
-            _ if scope.len() <= 2 => self.add_other(item, scope),
-            Kind::Linear(sum) => {
+            _ if has_vertices && scope.len() <= 2 => self.add_other(item, scope),
+            Kind::Linear(sum) if !self.is_wide(guard.var()) => {
                 let terms = sum.terms.iter().map(|&(var, weight)| (bindings.of(var), weight));
                 self.add_sum(
                     guard,
@@ -146,6 +155,7 @@ impl Reader<'_> {
                     sum.bound,
                 )
             }
+            _ if !has_vertices => self.pin(scope),
             Kind::Clause(facts) => {
                 let terms = facts.iter().map(|fact| (bindings.of(fact.var), fact));
                 self.add_sum(
@@ -231,7 +241,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Adds a sum to which each view gives the `label` of its tag and its value.
+    /// Adds a sum to which each view gives the `label` of its tag and its value. That must be linear for a wide one.
     fn add_sum<T>(
         &mut self,
         guard: Atom,
@@ -240,8 +250,16 @@ impl Reader<'_> {
         sense: Sense,
         mut bound: i128,
     ) -> Option<()> {
-        let (sum, before) = (self.graph.colours.len(), self.edges.len());
+        let (sum, before) = (self.add_vertex(Colour::Nogood), self.edges.len());
         for (view, tag) in terms {
+            if self.is_wide(view.var()) {
+                let [base, next] = [0, 1].map(|step| label(&tag, view.of_var(step)));
+                let colours = &mut self.graph.colours;
+                let vertex = *self.wide.entry(view.var()).or_insert(colours.len());
+                colours.extend((vertex == colours.len()).then_some(Colour::Pinned(vertex)));
+                self.edges.extend((next != base).then_some((sum, vertex, next - base)));
+                bound -= base;
+            }
             bound -= self.state.value(view).map_or(0, |value| label(&tag, value));
             let edges = self
                 .values(view)
@@ -252,7 +270,7 @@ impl Reader<'_> {
         let refusals =
             self.values(guard.var().into()).into_iter().filter(|found| !guard.accepts(found.1));
         self.edges.extend(refusals.map(|found| (sum, found.0, OFF)));
-        self.add_vertex(Colour::Sum(sense, bound));
+        self.graph.colours[sum] = Colour::Sum(sense, bound);
         self.spend(self.edges.len() - before)
     }
 

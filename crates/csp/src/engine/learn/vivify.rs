@@ -1,4 +1,4 @@
-//! Vivification: making a nogood or a core shorter by assuming its atoms one by one (Piette, Hamadi and Saïs,
+//! Vivification: making a core shorter by assuming its atoms one by one (Piette, Hamadi and Saïs,
 //! 2008). Propagation often fails before all are assumed, or shows that some follow from the others.
 
 use super::Analyser;

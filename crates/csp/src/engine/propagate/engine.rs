@@ -105,12 +105,17 @@ impl Engine {
     /// A copy at level 0, which has learned nothing and done no work.
     pub(crate) fn blank_copy(&self) -> Self {
         let mut copy = self.clone();
-        copy.backtrack(0);
-        copy.state.set_logging(false);
-        copy.clauses.forget();
-        (copy.propagations, copy.budget) = (0, Budget::default());
-        copy.stop_at(self.budget.stop.clone());
+        copy.reset(self.budget.stop.clone());
         copy
+    }
+
+    /// Goes back to level 0, forgets what it has learned and its work, and takes a new `stop`.
+    pub(crate) fn reset(&mut self, stop: Stop) {
+        self.backtrack(0);
+        self.state.set_logging(false);
+        self.clauses.forget();
+        (self.propagations, self.budget) = (0, Budget::default());
+        self.stop_at(stop);
     }
 
     /// The variables of the propagator with this number.

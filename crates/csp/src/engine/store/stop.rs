@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::{Conflict, Outcome};
 use crate::model::Limit;
-use crate::sync::lock;
+use crate::sync::{Instant, lock};
 
 /// The steps that a long propagator takes between two looks at the clock: about a millisecond.
 const STEPS_BETWEEN_LOOKS: usize = 1 << 18;

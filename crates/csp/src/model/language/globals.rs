@@ -285,6 +285,13 @@ pub fn predicate<const N: usize>(
     items: [impl Into<Expr>; N],
     test: impl Fn([i64; N]) -> bool + Send + Sync + 'static,
 ) -> Constraint {
-    let test = Closure(Arc::new(move |values| test(std::array::from_fn(|at| values[at]))));
-    Constraint::global(Global::Predicate { items: exprs(items), test })
+    predicate_over(items, move |values| test(std::array::from_fn(|at| values[at])))
+}
+
+/// Like [`predicate`], for a list whose length is not known when the program is compiled.
+pub fn predicate_over(
+    items: impl IntoIterator<Item: Into<Expr>>,
+    test: impl Fn(&[i64]) -> bool + Send + Sync + 'static,
+) -> Constraint {
+    Constraint::global(Global::Predicate { items: exprs(items), test: Closure(Arc::new(test)) })
 }

@@ -25,7 +25,8 @@ pub use expr::{Expr, sum, weighted_sum};
 pub use functions::{count, element, max, min};
 pub use globals::{
     all_different, all_different_except, all_different_except_0, circuit, cumulative, disjunctive,
-    forbidden, global_cardinality, inverse, lex_le, lex_lt, predicate, subcircuit, table,
+    forbidden, global_cardinality, inverse, lex_le, lex_lt, predicate, predicate_over, subcircuit,
+    table,
 };
 pub use packing::{bin_packing, diffn, diffn_nonstrict};
 pub use scheduling::{

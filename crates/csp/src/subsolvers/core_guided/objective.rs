@@ -135,8 +135,8 @@ impl Objective {
             let mut kept: Vec<Atom> = core.rises.iter().map(|&rise| !rise).collect();
             // The atom that comes last is dropped if the others can do without it.
             for _ in 0..kept.len().min(MINIMISING_ROUNDS) {
-                let half = kept.len().div_ceil(MINIMISING_ROUNDS);
-                kept.rotate_left(half);
+                let step = kept.len().div_ceil(MINIMISING_ROUNDS);
+                kept.rotate_left(step);
                 kept = analyser.vivify(engine, &kept)?;
             }
             kept.sort_unstable();

@@ -4,6 +4,7 @@
 //! copies of it have a linear relaxation, which prunes at each node and guides the decisions.
 
 mod relaxed;
+pub(super) mod symmetric;
 
 use relaxed::Relaxed;
 
