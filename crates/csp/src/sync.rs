@@ -1,4 +1,4 @@
-//! Taking a lock.
+//! Locks and the clock.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

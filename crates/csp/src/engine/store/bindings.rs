@@ -40,7 +40,7 @@ impl Bindings {
     pub(crate) fn new(model: &FlatModel, views: impl Iterator<Item = (View, i64)>) -> Self {
         let mut long_spans = HashMap::new();
         let bind = |((View { side, scale, offset }, steps), index): ((View, i64), u32)| {
-            if steps >= u32::MAX.into() {
+            if steps >= i64::from(u32::MAX) {
                 long_spans.insert(index, steps);
             }
             Binding { side, steps: steps.min(u32::MAX.into()) as u32, scale, offset }

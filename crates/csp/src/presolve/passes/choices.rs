@@ -131,7 +131,7 @@ fn merge(
         by_gain.insert(0, choice.options.iter().copied().filter(is_outside).collect());
     }
     let values: Domain = by_gain.keys().copied().chain((!is_exact).then_some(0)).collect();
-    let least_by_bounds = part.iter().map(|member| gain(member).min(0)).sum();
+    let least_by_bounds: i64 = part.iter().map(|member| gain(member).min(0)).sum();
     if sense == Sense::AtMost && values.bounds()?.0 == least_by_bounds {
         return None;
     }
