@@ -11,7 +11,7 @@ from itertools import combinations, permutations
 from pathlib import Path
 from typing import Any
 
-from ortools.sat.python import cp_model  # type: ignore[import-not-found, unused-ignore]
+from ortools.sat.python import cp_model
 from plans import Instance
 
 # An objective, and a function that reads the plan, given one that reads a value.

@@ -48,6 +48,8 @@ pub fn number_argument() -> Option<usize> {
 mod manual {
     #[doc = include_str!("../../README.md")]
     mod readme {}
+    #[doc = include_str!(concat!(env!("OUT_DIR"), "/tutorial.md"))]
+    mod tutorial {}
     #[doc = include_str!("../../docs/modelling.md")]
     mod modelling {}
     #[doc = include_str!("../../docs/packing.md")]
