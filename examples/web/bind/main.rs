@@ -1,0 +1,14 @@
+//! `bind MODULE FOLDER` does what `wasm-bindgen --target web` does.
+
+use wasm_bindgen_cli_support::Bindgen;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, module, folder] = &Vec::from_iter(std::env::args_os())[..] else {
+        return Err("usage: bind MODULE FOLDER".into());
+    };
+    Ok(Bindgen::new()
+        .input_path(module)
+        .web(true)?
+        .omit_default_module_path(false)
+        .generate(folder)?)
+}
