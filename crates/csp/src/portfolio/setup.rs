@@ -29,13 +29,12 @@ pub(super) fn problem(
         facts.iter().map(|&fact| model.bindings.atom(fact)).collect::<Result<Vec<_>, _>>()
     };
     let enumerates = matches!(goal, Goal::List | Goal::Count);
-    let projects = enumerates && settings.projection.is_some();
     Ok(Problem {
         model: Arc::clone(model),
         goal,
         assumptions: settings.assumed(&model.bindings)?,
         warm_start: if enumerates { Arc::default() } else { atoms(&settings.warm_start)?.into() },
-        is_free: (settings.branching.is_empty() || settings.is_hint) && !projects,
+        is_free: settings.branching.is_empty() || settings.is_hint,
         has_branching: !settings.branching.is_empty(),
         follows_best: true,
         learning: if is_observed { Learning::Off } else { settings.learning },

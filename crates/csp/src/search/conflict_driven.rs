@@ -25,7 +25,17 @@ impl ConflictDriven {
         workspace: &mut Workspace,
         cursor: &mut Cursor,
     ) -> Result<Option<Atom>, Error> {
-        if let Some(active) = self.vsids.choose(&engine.state) {
+        let active = self.vsids.choose(&engine.state);
+        // The variables of a projection go first, and the cursor must tell whether one is still open.
+        if workspace.chooser.projects() {
+            let decision = workspace.chooser.choose(engine, cursor)?;
+            if workspace.chooser.distinguishes(*cursor)
+                && !active.is_some_and(|atom| workspace.chooser.is_projected(atom))
+            {
+                return Ok(decision);
+            }
+        }
+        if let Some(active) = active {
             return Ok(Some(workspace.phases.orient(&engine.state, active)));
         }
         let decision = workspace.chooser.choose(engine, cursor)?;

@@ -25,8 +25,7 @@ pub(crate) struct Problem {
     pub assumptions: Vec<Atom>,
     /// The facts that the first solution should have.
     pub warm_start: Arc<[Atom]>,
-    /// Whether the search may choose its own decisions, as it may unless it must follow a branching
-    /// or a projection.
+    /// Whether the search may choose its own decisions, as it may unless it must follow a branching.
     pub is_free: bool,
     /// Whether the user has given a branching, as a rule or as a hint.
     pub has_branching: bool,

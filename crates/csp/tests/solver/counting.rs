@@ -412,3 +412,19 @@ fn broken_symmetries_keep_the_optimum() -> Checked {
     assert!(runs > 20, "only {runs} searches have used it");
     Ok(())
 }
+
+/// Deciding the shifts in order runs into a dead end that only a search led by its conflicts gets out of.
+#[test]
+fn a_projection_of_a_tight_roster_is_completed() -> Checked {
+    let mut model = Model::new();
+    let people = Vec::from_iter((0..12).map(|_| model.bool_grid(14, 3)));
+    for shifts in &people {
+        shifts.rows().for_each(|day| model.post(sum(day).le(1)));
+        model.post(sum(shifts).le(10));
+    }
+    for (day, shift) in (0..42).map(|slot| (slot / 3, slot % 3)) {
+        model.post(sum(people.iter().map(|shifts| shifts[(day, shift)])).eq([3, 3, 2][shift]));
+    }
+    assert_eq!(model.solver()?.project(people[0].row(0)).node_limit(1_000_000).count()?, 4);
+    Ok(())
+}

@@ -274,3 +274,15 @@ fn routes_print_but_are_no_flatzinc() {
     let refusal = model.write_flatzinc(Vec::new()).expect_err("FlatZinc has no such constraint");
     assert!(refusal.to_string().contains("(routes)"), "{refusal}");
 }
+
+#[test]
+fn a_stop_that_cannot_be_served_in_time_is_refuted_without_a_search() -> Checked {
+    let distances = vec![vec![10; 20]; 20];
+    for window in [(0, 9), (991, 1000)] {
+        let (mut model, mut windows) = (Model::new(), [(0, 1000); 20]);
+        windows[7] = window;
+        model.routes(Fleet::new(&distances).vehicles(4).time_windows(windows, [0; 20]));
+        assert!(model.solver()?.node_limit(1).solve()?.is_none());
+    }
+    Ok(())
+}

@@ -116,9 +116,9 @@ impl Fusion {
     }
 }
 
-/// The number of values, from zero, that `var` may take.
+/// The number of values, from zero, that `var` may take. A wide variable has no masks.
 fn rows(state: &State, var: Var) -> usize {
-    state.slot(var).max() as usize + 1
+    if state.slot(var).is_word() { state.slot(var).max() as usize + 1 } else { 0 }
 }
 
 /// The masks of one variable while they are collected: a column of `rows` for each target.

@@ -12,7 +12,15 @@ pub(super) fn install(builder: &mut Builder, routing: &Arc<Routing<View>>) -> Ou
     let (fleet, arrivals) = (&routing.fleet, &routing.arrivals);
     let Some(windows) = &fleet.windows else { return Ok(()) };
     let (open, close) = windows[DEPOT];
+    let earliest = reach(fleet.places(), open, |from, to, time| {
+        (time + fleet.duration(from, to)).max(windows[to].0)
+    });
+    let latest = reach(fleet.places(), -close, |to, from, time| {
+        (time + fleet.duration(from, to)).max(-windows[from].1)
+    });
     for stop in fleet.stops() {
+        builder.clause([routing.arc(stop, stop), arrivals[stop].at_least(earliest[stop])])?;
+        builder.clause([routing.arc(stop, stop), arrivals[stop].at_most(-latest[stop])])?;
         let (out, back) = (fleet.duration(DEPOT, stop), fleet.duration(stop, DEPOT));
         builder.clause([!routing.arc(DEPOT, stop), arrivals[stop].at_least(open + out)])?;
         builder.clause([!routing.arc(stop, DEPOT), arrivals[stop].at_most(close - back)])?;
@@ -20,6 +28,18 @@ pub(super) fn install(builder: &mut Builder, routing: &Arc<Routing<View>>) -> Ou
     }
     let seen = builder.state.cells.add(arrivals.iter().flat_map(|_| [i64::MIN, i64::MAX]));
     builder.add(Times { routing: Arc::clone(routing), seen, paths: Paths::default() })
+}
+
+/// The soonest time at each place, from the `start` at the depot, by Dijkstra's method. A detour may be quicker than an
+/// arc, and without these bounds, a stop that no vehicle reaches in time is noticed only when all its arcs were tried.
+fn reach(places: usize, start: i64, arrival: impl Fn(usize, usize, i64) -> i64) -> Vec<i64> {
+    let (mut times, mut open) = (vec![i64::MAX; places], Vec::from_iter(0..places));
+    times[DEPOT] = start;
+    while let Some(nearest) = (0..open.len()).min_by_key(|&place| times[open[place]]) {
+        let from = open.swap_remove(nearest);
+        open.iter().for_each(|&to| times[to] = times[to].min(arrival(from, to, times[from])));
+    }
+    times
 }
 
 #[derive(Clone)]

@@ -185,6 +185,14 @@ impl Chooser {
         self.scores.random = Random::new(seed);
     }
 
+    pub(crate) fn projects(&self) -> bool {
+        self.projection.is_some()
+    }
+
+    pub(crate) fn is_projected(&self, atom: Atom) -> bool {
+        self.projection.as_ref().is_none_or(|set| set.contains(atom.var().index()))
+    }
+
     /// Whether a decision made at `cursor` can lead to a solution that differs from the last.
     #[inline]
     pub(crate) fn distinguishes(&self, cursor: Cursor) -> bool {
