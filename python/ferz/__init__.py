@@ -65,7 +65,8 @@ from ._engine import (
     weighted_sum,
     xor,
 )
-from .arrays import Array
+from .arrays import Array as Array  # In `__all__`, it would fill `help(ferz)` with the methods of numpy.
+from .arrays import array
 from .errors import ModelError, Stopped
 from .model import Model
 from .options import Branching, Objective, Options, Progress
@@ -73,7 +74,6 @@ from .pictures import Picture, gantt, route_map
 from .solution import Explanation, Plan, Solution, Statistics
 
 __all__ = [
-    "Array",
     "BoolVar",
     "Branching",
     "Condition",
@@ -102,6 +102,7 @@ __all__ = [
     "any",
     "arg_max",
     "arg_min",
+    "array",
     "at_most_one",
     "avoids",
     "bin_packing",

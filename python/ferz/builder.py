@@ -2,27 +2,31 @@
 
 import math
 import operator
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, SupportsIndex, TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeAlias
 
 import numpy as np
 
 from . import _engine
 from ._engine import BoolVar, Condition, Constraint, Expr, Interval, IntVar, Routes
-from .arrays import Array
+from .arrays import Array, Variables, array
 from .errors import ModelError
 from .options import Integer, flat
 
 Values: TypeAlias = SupportsIndex | Iterable[SupportsIndex]
-Statement: TypeAlias = Condition | Constraint | bool | Iterable["Statement"]
+Statement: TypeAlias = Condition | Constraint | bool | Iterable[object]
 Matrix: TypeAlias = Iterable[Iterable[SupportsIndex]]
 
 
 def _domain(low: Any, high: Any) -> Any:
+    if isinstance(high, str):
+        raise TypeError(f"with a list of values, the name needs its keyword: `name={high!r}`")
     if high is not None:
         return range(low, high + 1)
     if not isinstance(low, Iterable):
         raise TypeError("give both bounds, as in `int_var(0, 9)`, or the values, as in `int_var([2, 3, 5])`")
+    if isinstance(low, tuple) and len(low) == 2:
+        raise TypeError(f"{low} could be two values or two bounds; write `{list(low)}` or a `range`")
     return low
 
 
@@ -41,13 +45,13 @@ class Builder:
         self, count: int, low: Values, high: SupportsIndex | None = None, name: str | None = None
     ) -> list[IntVar]:
         """A list of `count` variables like `int_var`."""
-        return self._native.vars(_size([count]), _domain(low, high), name)
+        return Variables(self._native.vars(_count(count), _domain(low, high), name))
 
     def int_array(
         self, shape: int | Sequence[int], low: Values, high: SupportsIndex | None = None, name: str | None = None
     ) -> Array:
         """A numpy array of variables like `int_var`."""
-        return np.array(self.int_vars(_size(shape), low, high, name), object).reshape(shape).view(Array)
+        return self._array(shape, _domain(low, high), name)
 
     def bool_var(self, name: str | None = None) -> BoolVar:
         """A variable that is true or false."""
@@ -56,27 +60,46 @@ class Builder:
 
     def bool_vars(self, count: int, name: str | None = None) -> list[BoolVar]:
         """A list of `count` Boolean variables."""
-        return self._native.vars(_size([count]), None, name)
+        return Variables(self._native.vars(_count(count), None, name))
 
     def bool_array(self, shape: int | Sequence[int], name: str | None = None) -> Array:
         """A numpy array of Boolean variables."""
-        return np.array(self.bool_vars(_size(shape), name), object).reshape(shape).view(Array)
+        return self._array(shape, None, name)
+
+    def _array(self, shape: int | Sequence[int], values: Any, name: str | None) -> Array:
+        sides = [_count(side) for side in flat(shape)]
+        if name is None:
+            return array(self._native.vars(math.prod(sides), values, None)).reshape(sides).view(Array)
+        # Each row has a name of its own, so that a plan still matches when the array has grown.
+        values, cells = list(values) if isinstance(values, Iterator) else values, array(np.empty(sides, object))
+        for index in np.ndindex(*sides[:-1]):
+            cells[index] = self._native.vars(sides[-1], values, name + "".join(f"[{place}]" for place in index))
+        return cells
 
     def add(self, constraint: Statement, name: str | None = None) -> None:
         """Requires a condition or a global constraint, or each in a list, array or generator.
 
         A `name` lets `conflicting_constraints` blame it. Constraints of one name stand or fall together.
         """
+        if name is not None and not isinstance(name, str):
+            raise TypeError("the second argument of `add` is a name; put several constraints in a list")
         if isinstance(constraint, (Expr, Constraint)):
             self._native.add(constraint, name, None)
         else:
             for part in flat(constraint):
                 self._native.add(part, name, None)
 
-    def add_soft(self, constraint: Statement, weight: SupportsIndex = 1, name: str | None = None) -> None:
-        """Adds wishes, each of which may be broken at the cost of `weight`. Minimise `penalty` to meet them."""
-        for part in flat(constraint):
-            self._native.add(part, name, weight)
+    def add_soft(self, constraint: Statement, weight: Values = 1, name: str | None = None) -> None:
+        """Adds wishes, each of which may be broken at the cost of `weight`, or of its own in a list of weights.
+
+        Minimise `penalty` to meet them.
+        """
+        parts = flat(constraint)
+        weights = flat(weight) if isinstance(weight, Iterable) else [weight] * len(parts)
+        if isinstance(weight, str) or len(weights) != len(parts):
+            raise TypeError("the second argument of `add_soft` is a weight, or one for each wish")
+        for part, own in zip(parts, weights, strict=True):
+            self._native.add(part, name, own)
 
     @property
     def penalty(self) -> Expr:
@@ -92,15 +115,22 @@ class Builder:
         return self._native.reify(constraint)
 
     def interval(
-        self, earliest: int, latest: int, length: Values, name: str | None = None, *, optional: bool = False
+        self,
+        earliest: SupportsIndex,
+        latest: SupportsIndex,
+        length: Values,
+        name: str | None = None,
+        *,
+        optional: bool = False,
     ) -> Interval:
         """A task that starts no sooner than `earliest`, and ends no later than `latest`.
 
         Its `length` is a number, or one of a `range` or list. An `optional` task may be absent.
         """
-        return self._native.interval(
-            (earliest, latest), length if isinstance(length, Iterable) else [length], optional, name
-        )
+        if any(isinstance(argument, Expr) for argument in (earliest, latest, length)):
+            raise TypeError("`interval` takes numbers; for a task of your own variables, use `interval_of`")
+        lengths = _domain(length, None) if isinstance(length, Iterable) else [length]
+        return self._native.interval((earliest, latest), lengths, optional, name)
 
     def interval_of(
         self, start: Integer, length: Integer, presence: Condition | bool = True, name: str | None = None
@@ -120,7 +150,7 @@ class Builder:
         vehicle_cost: int = 0,
         capacities: Iterable[tuple[Iterable[SupportsIndex], SupportsIndex]] = (),
         windows: Matrix | None = None,
-        service: Iterable[SupportsIndex] | None = None,
+        service: Values | None = None,
         travel_times: Matrix | None = None,
         penalties: Mapping[int, int] | None = None,
         deliveries: Iterable[tuple[int, int, int]] = (),
@@ -129,14 +159,18 @@ class Builder:
         """The routes of up to so many `vehicles` from place 0, the depot, which visit every other place once.
 
         distances: Going from `a` to `b` costs `distances[a][b]`, and takes as long unless there are `travel_times`.
-        capacities: For each kind of load, `(the demand of each place, the most that a vehicle carries)`.
+        capacities: For each kind of load, each place's demand and what a vehicle carries: `[(demands, 40)]`.
         windows, service: For each place, `(earliest, latest)` for the arrival, and how long the stay takes.
+            One number is the stay at every stop.
         penalties: The stops that may be skipped, each with the cost of that.
         deliveries: `(pickup, delivery, amount)`, which one vehicle visits in this order.
         same_route: Pairs of stops that one vehicle visits.
         """
         if windows is None and (service is not None or travel_times is not None):
             raise ModelError("`service` and `travel_times` matter only with `windows`")
+        if service is not None and windows is not None and not isinstance(service, Iterable):
+            windows = list(windows)
+            service = [0] + [service] * (len(windows) - 1)
         fleet = {
             "distances": distances,
             "vehicles": vehicles,
@@ -182,6 +216,16 @@ class Builder:
 
     __copy__ = copy
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            is_foreign = name.lower().startswith(("new", "add")) or name[:1].isupper()
+            advice = "; docs/cp-sat.md has our names for those of CP-SAT" if is_foreign else ""
+            raise AttributeError(f"a model has no attribute `{name}`{advice}", name=name, obj=self)
+
     def display(self, expr: Integer) -> str:
         """An expression or a condition as text, with the names of its variables."""
         return self._native.display(expr)
@@ -193,8 +237,9 @@ class Builder:
         return self._native.summary()
 
 
-def _size(shape: Any) -> int:
-    sides = list(shape) if isinstance(shape, Iterable) else [shape]
-    if any(side < 0 for side in sides):
-        raise ModelError(f"a number of variables cannot be negative: {shape}")
-    return math.prod(map(operator.index, sides))
+def _count(count: Any) -> int:
+    if isinstance(count, Iterable):
+        raise TypeError("for variables in several dimensions, use `int_array` or `bool_array`")
+    if count < 0:
+        raise ModelError(f"a number of variables cannot be negative: {count}")
+    return operator.index(count)

@@ -1,15 +1,16 @@
 """What steers and limits a search."""
 
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal, NamedTuple, Self, SupportsIndex, TypeAlias, TypedDict
 
-from ._engine import Condition, Expr
+from ._engine import Condition, Expr, Routes
+from .errors import ModelError
 from .solution import Solution
 
 Integer: TypeAlias = Expr | SupportsIndex
-Facts: TypeAlias = Iterable[Condition] | Mapping[Any, int]
+Facts: TypeAlias = Iterable[Condition] | Mapping[Any, Any]
 
 
 class Branching(NamedTuple):
@@ -68,7 +69,7 @@ class Options(TypedDict, total=False):
     threads: The default is 1, and 0 means one for each core.
     seed: On one thread, the same seed gives the same run.
     assume: Facts that hold in this search alone, such as `[x == 3, ~flag]` or `{x: 3}`.
-    warm_start: Facts that the first solution should have, or an earlier solution.
+    warm_start: Facts that the first solution should have, such as `{routes: [[2, 1], [3]]}`, or an earlier solution.
     branch, hint: One or more `Branching`s that the search must follow, or may.
     project: Solutions count as different only if these variables differ.
     shard: `(index, count)` searches one share of the tree, counted from 0.
@@ -98,10 +99,20 @@ class Options(TypedDict, total=False):
 
 
 def facts(given: Facts) -> list[Condition]:
-    """The facts of a list, or of a dictionary from variables to values."""
-    if isinstance(given, Mapping):
-        return [var == value for var, value in given.items()]
-    return flat(given)
+    """The facts of a list, or of a dictionary from variables to values, and from routes to lists of stops."""
+    if not isinstance(given, Mapping):
+        return flat(given)
+    if not all(isinstance(key, (Expr, Routes)) for key in given):
+        raise TypeError("the keys of a dictionary of facts must be variables or routes")
+    return flat(_arcs(key, value) if isinstance(key, Routes) else key == value for key, value in given.items())
+
+
+def _arcs(routes: Routes, plan: Iterable[Iterable[int]]) -> Iterator[Condition]:
+    for stops in filter(None, map(list, plan)):
+        if not all(isinstance(stop, SupportsIndex) and 0 < stop < routes.places for stop in stops):
+            raise ModelError(f"a route lists stops from 1 to {routes.places - 1}, without the depot: {stops}")
+        yield routes.is_first(stops[0])
+        yield from (routes.next(stop) == after for stop, after in zip(stops, [*stops[1:], 0], strict=True))
 
 
 def flat(items: Any) -> list[Any]:

@@ -21,7 +21,9 @@ class Picture:
     svg: str = field(repr=False)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Writes it to a file."""
+        """Writes it to a file, whose name ends in `.svg`."""
+        if Path(path).suffix.lower() != ".svg":
+            raise ValueError(f"a picture is an SVG image, so its file must end in .svg: {path}")
         Path(path).write_text(self.svg, encoding="utf-8")
 
     def _repr_svg_(self) -> str:
@@ -36,10 +38,13 @@ def _picture(title: str, width: float, height: float, parts: Iterable[str]) -> P
     )
 
 
-def _text(x: float, y: float, text: object, anchor: str = "middle", style: str = "") -> str:
+def _escape(text: object) -> str:
     # XML has no way to write a control character.
-    printable = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    return f'<text x="{x:.1f}" y="{y:.1f}" dy=".35em" text-anchor="{anchor}" {style}>{escape(printable)}</text>'
+    return escape("".join(letter if letter.isprintable() else " " for letter in str(text)))
+
+
+def _text(x: float, y: float, text: object, anchor: str = "middle", style: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" dy=".35em" text-anchor="{anchor}" {style}>{_escape(text)}</text>'
 
 
 def _colour(number: int, lightness: int) -> str:
@@ -91,7 +96,7 @@ def gantt(solution: Solution, rows: Mapping[Any, Iterable[Interval]]) -> Picture
             x, width = left + (start - first) * scale, max((end - start) * scale, 1)
             parts.append(
                 f'<rect x="{x:.1f}" y="{y - 11}" width="{width:.1f}" height="22" rx="3" fill="{colours[name]}" '
-                f'stroke="{INK}" stroke-width=".5"/>'
+                f'stroke="{INK}" stroke-width=".5"><title>{_escape(name)}: {start} to {end}</title></rect>'
             )
             if width >= 7 * len(name):
                 parts.append(_text(x + width / 2, y, name))
@@ -99,15 +104,20 @@ def gantt(solution: Solution, rows: Mapping[Any, Iterable[Interval]]) -> Picture
 
 
 def route_map(routes: Iterable[Sequence[int]], points: Iterable[Sequence[float]]) -> Picture:
-    """A map of `solution[routes]`, given `(x, y)` for each place. The depot is a square, and y grows upwards."""
+    """A map of `solution[routes]`, given `(x, y)` for each place.
+
+    The depot is a square, the way back to it is dashed, and y grows upwards.
+    """
     xs, ys = zip(*((float(x), float(y)) for x, y in points), strict=True)
     west, north = min(xs), max(ys)
     scale = 440 / (max(max(xs) - west, north - min(ys)) or 1)
     places = [(24 + (x - west) * scale, 24 + (north - y) * scale) for x, y in zip(xs, ys, strict=True)]
     parts = []
     for number, route in enumerate(routes):
-        corners = " ".join("{:.1f},{:.1f}".format(*places[stop]) for stop in (0, *route))
-        parts.append(f'<polygon points="{corners}" fill="none" stroke="{_colour(number, 45)}" stroke-width="2"/>')
+        corners = " ".join("{:.1f},{:.1f}".format(*places[stop]) for stop in route)
+        pen, depot = f'fill="none" stroke="{_colour(number, 45)}" stroke-width="2"', "{:.1f},{:.1f}".format(*places[0])
+        parts.append(f'<polyline points="{depot} {corners}" {pen}/>')
+        parts.append(f'<polyline points="{corners.rpartition(" ")[2]} {depot}" {pen} stroke-dasharray="4"/>')
     parts.append(f'<rect x="{places[0][0] - 6:.1f}" y="{places[0][1] - 6:.1f}" width="12" height="12"/>')
     for stop, (x, y) in enumerate(places[1:], 1):
         parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3"/>')

@@ -5,23 +5,29 @@ use std::time::Duration;
 use ferz_csp::{Condition, Domain, Error, Expr, Fact, IntVar, MAX_VALUE};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyRange, PyRangeMethods};
+use pyo3::types::{PyDict, PyIterator, PyRange, PyRangeMethods, PyString};
 
 use crate::errors::{exception, invalid};
-use crate::term::{Node, Term, check_size};
+use crate::term::{Link, Node, Term, check_size};
 
 /// The most items of one iterable. An endless one must not use up the memory.
 const MAX_ITEMS: usize = 1 << 24;
+
+/// No array has more dimensions, and a list that has itself must not overflow the stack.
+const MAX_NESTING: usize = 64;
 
 /// An integer within the engine's range.
 #[derive(Clone, Copy)]
 pub(crate) struct Int(pub i64);
 
-/// The items of any iterable, such as a generator or an array.
+/// The items of any iterable, such as a generator or an array, or the values of a dictionary.
 pub(crate) struct List<T>(pub Vec<T>);
 
 /// A `range`, or any iterable of integers.
 pub(crate) struct Values(pub Domain);
+
+/// The terms of nested lists and arrays, or one term.
+pub(crate) struct Flat(pub List<Term>);
 
 pub(crate) struct Seconds(pub Duration);
 
@@ -32,13 +38,63 @@ impl FromPyObject<'_, '_> for Int {
         match object.extract::<i64>() {
             Ok(value) if value.unsigned_abs() <= MAX_VALUE as u64 => Ok(Self(value)),
             Err(error) if error.is_instance_of::<PyTypeError>(object.py()) => {
-                Err(PyTypeError::new_err(format!(
-                    "expected an integer, but found {:?}; Ferz has no fractions, so scale and round them",
-                    &*object
-                )))
+                Err(no_integer(&object)?)
             }
             Err(error) if !error.is_instance_of::<PyOverflowError>(object.py()) => Err(error),
             _ => Err(exception(Error::Overflow)),
+        }
+    }
+}
+
+fn no_integer(object: &Bound<PyAny>) -> PyResult<PyErr> {
+    let (found, advice) = match object.is_instance_of::<crate::expr::Expr>() {
+        true => ("an expression".to_owned(), ": this argument must be known before the search"),
+        false if object.hasattr("is_integer")? => {
+            (object.to_string(), ": Ferz has no fractions, so scale and round them")
+        }
+        false => (format!("a value of the type `{}`", object.get_type().name()?), ""),
+    };
+    Ok(PyTypeError::new_err(format!("expected an integer, but found {found}{advice}")))
+}
+
+/// Iterating over a dictionary itself would read its keys as constants.
+fn items<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyIterator>> {
+    match object.cast::<PyDict>() {
+        Ok(dictionary) => dictionary.values().try_iter(),
+        Err(_) => object.try_iter(),
+    }
+}
+
+fn too_long() -> PyErr {
+    invalid(format!("a list has more than {MAX_ITEMS} items, or {MAX_NESTING} levels"))
+}
+
+impl FromPyObject<'_, '_> for Flat {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
+        fn gather(object: &Bound<PyAny>, depth: usize, terms: &mut Vec<Term>) -> PyResult<()> {
+            if depth > MAX_NESTING || terms.len() == MAX_ITEMS {
+                return Err(too_long());
+            }
+            let is_single =
+                object.is_instance_of::<crate::expr::Expr>() || object.is_instance_of::<PyString>();
+            if is_single || !object.hasattr("__iter__")? {
+                return object.extract().map(|term| terms.push(term));
+            }
+            items(object)?.try_for_each(|item| gather(&item?, depth + 1, terms))
+        }
+        let mut terms = Vec::new();
+        gather(&object, 0, &mut terms).map(|()| Self(List(terms)))
+    }
+}
+
+impl Flat {
+    /// The condition that all of them are true.
+    pub(crate) fn all(self) -> PyResult<Term> {
+        match <[Term; 1]>::try_from(self.0.0) {
+            Ok([only]) => Ok(only),
+            Err(terms) => Term::chain(Link::All, terms.into_iter().map(|term| (1, term)).collect()),
         }
     }
 }
@@ -68,8 +124,8 @@ impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for List<T> {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        let items = object.try_iter()?.enumerate().map(|(place, item)| match place {
-            MAX_ITEMS => Err(invalid(format!("a list has more than {MAX_ITEMS} items"))),
+        let items = items(&object)?.enumerate().map(|(place, item)| match place {
+            MAX_ITEMS => Err(too_long()),
             _ => item?.extract().map_err(Into::into),
         });
         items.collect::<PyResult<_>>().map(Self)
@@ -82,7 +138,9 @@ impl FromPyObject<'_, '_> for Values {
     fn extract(object: Borrowed<PyAny>) -> PyResult<Self> {
         match object.cast::<PyRange>() {
             Ok(range) if range.step()? == 1 => {
-                Ok(Self((range.start()? as i64..range.stop()? as i64).into()))
+                let [start, stop] = [range.start(), range.stop()]
+                    .map(|end| end.map_err(|_| exception(Error::Overflow)));
+                Ok(Self((start? as i64..stop? as i64).into()))
             }
             _ => Ok(Self(object.extract::<List<Int>>()?.numbers().into())),
         }

@@ -9,6 +9,7 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 
 use crate::constraints::Failure;
+use crate::errors::Stopped;
 
 /// How often signals are looked at.
 const POLL: Duration = Duration::from_millis(20);
@@ -68,6 +69,8 @@ pub(crate) struct Replies {
     pub failure: Failure,
     /// Whether the search still replies after Ctrl-C, which is then not raised.
     pub survives_interrupt: bool,
+    /// When to give up a question that takes several searches, each of which has the whole time limit.
+    pub deadline: Option<Instant>,
 }
 
 impl Replies {
@@ -87,6 +90,7 @@ impl Replies {
             cancel: Box::new(cancel),
             failure: Failure::default(),
             survives_interrupt: false,
+            deadline: None,
         })
     }
 
@@ -105,6 +109,14 @@ impl Replies {
                     return interrupt.map_or(outcome, |interrupt| Err(interrupt.0)).map(|()| None);
                 }
                 Ok(Message::Call(call)) => call(py),
+                Err(RecvTimeoutError::Timeout)
+                    if self.deadline.is_some_and(|end| Instant::now() > end) =>
+                {
+                    Err(Stopped::new_err((
+                        "the search reached its time limit, and is incomplete",
+                        "time",
+                    )))
+                }
                 Err(RecvTimeoutError::Timeout) => Ok(()),
                 Err(RecvTimeoutError::Disconnected) => {
                     return Err(PyRuntimeError::new_err(

@@ -7,7 +7,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::arguments::{Int, List, Values, named};
+use crate::arguments::{Flat, Int, List, Values, named};
 use crate::errors::invalid;
 use crate::term::Term;
 
@@ -61,9 +61,9 @@ impl Constraint {
 
 #[pymethods]
 impl Constraint {
-    /// This need only hold where `condition` is true.
-    fn only_if(&self, condition: Term) -> PyResult<Self> {
-        Ok(self.with(Change::OnlyIf(condition.condition()?)))
+    /// This need only hold where `condition`, or each of a list, is true.
+    fn only_if(&self, condition: Flat) -> PyResult<Self> {
+        Ok(self.with(Change::OnlyIf(condition.all()?.condition()?)))
     }
 
     /// Asks for a `level` of propagation: "value", "bounds" or "domain". It changes the time, never the solutions.
@@ -106,8 +106,9 @@ fn on_subgraph(
 
 crate::define! {
     /// No two of `items` are equal, but for those whose value is `exempt`.
-    #[pyo3(signature = (items, *, exempt = None))]
-    fn all_different(items: Terms, exempt: Option<Values>) -> Constraint {
+    #[pyo3(signature = (*items, exempt = None))]
+    fn all_different(items: Flat, exempt: Option<Values>) -> Constraint {
+        let items = items.0;
         Constraint::new(move || {
             Ok(match &exempt {
                 Some(Values(exempt)) => csp::all_different_except(items.exprs()?, exempt),

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
+use pyo3::types::PyInt;
 
-use crate::arguments::Values;
+use crate::arguments::{Flat, Int, Values};
 use crate::constraints::Constraint;
 use crate::operators::{
     add, both, compare, either, floor_divide, floor_remainder, just_one, multiply, negate, power,
@@ -179,9 +180,18 @@ impl Expr {
         other: &Object<'py>,
         op: CompareOp,
     ) -> PyResult<Object<'py>> {
-        operate(["lt", "le", "eq", "ne", "gt", "ge"][op as usize], slf, other, |left, right| {
-            compare(&left, op, &right)
-        })
+        let [name, sign] =
+            [["lt", "<"], ["le", "<="], ["eq", "=="], ["ne", "!="], ["gt", ">"], ["ge", ">="]]
+                [op as usize];
+        // Facts come back in explanations, so those about a named variable can be read.
+        if let Some(var) = &slf.get().name
+            && other.is_exact_instance_of::<PyInt>()
+        {
+            let Int(value) = other.extract()?;
+            let fact = compare(&slf.get().term, op, &Term::number(value))?;
+            return fact.into_object(slf.py(), Some(format!("{var} {sign} {value}").into()));
+        }
+        operate(name, slf, other, |left, right| compare(&left, op, &right))
     }
 
     fn __truediv__(&self, _other: &Object) -> PyResult<()> {
@@ -196,8 +206,12 @@ impl Expr {
         Term::of([&self.term], || Ok(self.term.expr()?.abs().into()))
     }
 
-    fn __invert__(&self) -> PyResult<Term> {
-        negate(&self.term)
+    fn __invert__<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        let name = self
+            .name
+            .as_ref()
+            .map(|name| if name.contains(' ') { format!("~({name})") } else { format!("~{name}") });
+        negate(&self.term)?.into_object(py, name.map(Into::into))
     }
 
     fn __bool__(&self) -> PyResult<bool> {
@@ -205,7 +219,7 @@ impl Expr {
             "an expression has no truth value until it is solved. Write `(a < x) & (x < b)` for `a < x < b`; \
              `&`, `|` and `~` for `and`, `or` and `not`; `(x == 1).implies(...)` for `if x == 1`; `x.is_in(...)` \
              for `x in ...`; and `ferz.max`, `ferz.min`, `ferz.any` and `ferz.all` for the built-in functions. \
-             To read a value, write `solution[x]`",
+             To compare a whole array, make it a `ferz.array`. To read a value, write `solution[x]`",
         ))
     }
 
@@ -215,7 +229,24 @@ impl Expr {
 
     fn __repr__(slf: &Bound<Self>) -> PyResult<String> {
         let kind = slf.get_type().name()?;
-        Ok(slf.get().name.as_deref().map_or_else(|| format!("<{kind}>"), str::to_owned))
+        Ok(slf
+            .get()
+            .name
+            .as_deref()
+            .map_or_else(|| format!("<{kind}: see `model.display`>"), str::to_owned))
+    }
+
+    fn __getattr__(slf: &Bound<Self>, name: &str) -> PyResult<()> {
+        let advice = match &*name.to_lowercase().replace('_', "") {
+            "value" | "x" => "; write `solution[x]`",
+            "not" | "negated" => "; write `~x`",
+            "onlyenforceif" => "; write `model.add(condition.only_if(flag))`",
+            _ => "",
+        };
+        Err(PyAttributeError::new_err(format!(
+            "`{}` has no attribute `{name}`{advice}",
+            slf.get_type().name()?
+        )))
     }
 
     /// The name that the variable was given, if any.
@@ -232,17 +263,18 @@ impl Expr {
 
 #[pymethods]
 impl Condition {
-    /// If this is true, so is `consequence`, which may also be a global constraint.
+    /// If this is true, so is `consequence`, which may also be a list of conditions, or a global constraint.
     fn implies<'py>(slf: &Bound<'py, Self>, consequence: &Object<'py>) -> PyResult<Object<'py>> {
-        match consequence.is_instance_of::<Constraint>() {
-            true => consequence.call_method1("only_if", (slf,)),
-            false => slf.bitnot()?.bitor(consequence),
+        if consequence.is_instance_of::<Constraint>() {
+            return consequence.call_method1("only_if", (slf,));
         }
+        either(negate(&slf.as_super().get().term)?, consequence.extract::<Flat>()?.all()?)?
+            .into_pyobject(slf.py())
     }
 
-    /// This need only be true where `condition` is.
-    fn only_if(slf: &Bound<Self>, condition: Term) -> PyResult<Term> {
-        either(negate(&condition)?, slf.as_super().get().term.clone())
+    /// This need only be true where `condition`, or each of a list, is.
+    fn only_if(slf: &Bound<Self>, condition: Flat) -> PyResult<Term> {
+        either(negate(&condition.all()?)?, slf.as_super().get().term.clone())
     }
 
     /// Both are true, or neither is.

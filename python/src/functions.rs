@@ -3,7 +3,7 @@
 use ferz_csp as csp;
 use pyo3::prelude::*;
 
-use crate::arguments::{Int, List};
+use crate::arguments::{Flat, Int, List};
 use crate::errors::invalid;
 use crate::term::{Link, Node, Term};
 
@@ -27,8 +27,9 @@ fn of_conditions(
 
 crate::define! {
     /// The sum of `terms`, as an expression even if there are none. The built-in `sum` works too.
-    fn sum(terms: List<Term>) -> PyResult<Term> {
-        chain(Link::Sum, terms)
+    #[pyo3(signature = (*terms))]
+    fn sum(terms: Flat) -> PyResult<Term> {
+        chain(Link::Sum, terms.0)
     }
 
     /// The sum of each weight times its term.
@@ -40,38 +41,45 @@ crate::define! {
     }
 
     /// Every one of `conditions` is true.
-    fn all(conditions: List<Term>) -> PyResult<Term> {
-        chain(Link::All, conditions)
+    #[pyo3(signature = (*conditions))]
+    fn all(conditions: Flat) -> PyResult<Term> {
+        chain(Link::All, conditions.0)
     }
 
     /// At least one of `conditions` is true.
-    fn any(conditions: List<Term>) -> PyResult<Term> {
-        chain(Link::Any, conditions)
+    #[pyo3(signature = (*conditions))]
+    fn any(conditions: Flat) -> PyResult<Term> {
+        chain(Link::Any, conditions.0)
     }
 
     /// An odd number of `conditions` are true.
-    fn xor(conditions: List<Term>) -> PyResult<Term> {
-        of_conditions(&conditions, csp::xor)
+    #[pyo3(signature = (*conditions))]
+    fn xor(conditions: Flat) -> PyResult<Term> {
+        of_conditions(&conditions.0, csp::xor)
     }
 
     /// Exactly one of `conditions` is true.
-    fn exactly_one(conditions: List<Term>) -> PyResult<Term> {
-        of_conditions(&conditions, csp::exactly_one)
+    #[pyo3(signature = (*conditions))]
+    fn exactly_one(conditions: Flat) -> PyResult<Term> {
+        of_conditions(&conditions.0, csp::exactly_one)
     }
 
     /// At most one of `conditions` is true.
-    fn at_most_one(conditions: List<Term>) -> PyResult<Term> {
-        of_conditions(&conditions, csp::at_most_one)
+    #[pyo3(signature = (*conditions))]
+    fn at_most_one(conditions: Flat) -> PyResult<Term> {
+        of_conditions(&conditions.0, csp::at_most_one)
     }
 
     /// The greatest of `items`.
-    fn max(items: List<Term>) -> PyResult<Term> {
-        of_list(&items, csp::max)
+    #[pyo3(signature = (*items))]
+    fn max(items: Flat) -> PyResult<Term> {
+        of_list(&items.0, csp::max)
     }
 
     /// The least of `items`.
-    fn min(items: List<Term>) -> PyResult<Term> {
-        of_list(&items, csp::min)
+    #[pyo3(signature = (*items))]
+    fn min(items: Flat) -> PyResult<Term> {
+        of_list(&items.0, csp::min)
     }
 
     /// The place of the first of the greatest `items`.
@@ -85,12 +93,14 @@ crate::define! {
     }
 
     /// The number of distinct values among `items`.
-    fn nvalue(items: List<Term>) -> PyResult<Term> {
-        of_list(&items, csp::nvalue)
+    #[pyo3(signature = (*items))]
+    fn nvalue(items: Flat) -> PyResult<Term> {
+        of_list(&items.0, csp::nvalue)
     }
 
     /// How many of `items` equal `value`.
-    fn count(items: List<Term>, value: Term) -> PyResult<Term> {
+    fn count(items: Flat, value: Term) -> PyResult<Term> {
+        let items = items.0;
         Term::of(items.0.iter().chain([&value]), || Ok(csp::count(items.exprs()?, value.expr()?).into()))
     }
 

@@ -14,7 +14,13 @@ pub(crate) struct Fleet<'py>(Bound<'py, pyo3::types::PyDict>);
 
 impl<'py> Fleet<'py> {
     fn get<T: FromPyObjectOwned<'py>>(&self, key: &str) -> PyResult<T> {
-        self.0.as_any().get_item(key)?.extract().map_err(Into::into)
+        let value = self.0.as_any().get_item(key)?.extract().map_err(Into::<PyErr>::into);
+        value.inspect_err(|error| {
+            _ = error.add_note(
+                self.0.py(),
+                format!("in `{key}`, whose form `help(ferz.Model.routes)` describes"),
+            );
+        })
     }
 
     pub(crate) fn read(&self) -> PyResult<impl FnOnce(&mut csp::Model) -> Routes + use<>> {
@@ -57,6 +63,8 @@ impl<'py> Fleet<'py> {
 #[pyclass(frozen, module = "ferz")]
 pub(crate) struct Routes {
     pub routes: csp::Routes,
+    /// The number of places, with the depot.
+    #[pyo3(get)]
     places: usize,
     has_windows: bool,
 }

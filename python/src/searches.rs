@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use ferz_csp::{self as csp, Cancel, Configurator, Error, Objective, Solver, Statistics};
 use pyo3::prelude::*;
@@ -93,6 +94,12 @@ impl Search {
             Replies::start(move || cancel.cancel(), move |outbox| search(&setup, outbox))?;
         replies.failure = Arc::clone(&self.0.failure);
         Ok(replies)
+    }
+
+    fn within_time(&self, mut replies: Replies) -> Replies {
+        replies.deadline =
+            self.0.options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
+        replies
     }
 
     /// Lends `search` a solver, which is compiled only if the last search of the snapshot has left none.
@@ -195,6 +202,7 @@ impl Search {
 
     fn conflicting_assumptions(&self) -> PyResult<Replies> {
         self.with_solver(|solver, outbox| answer(outbox, solver.conflicting_assumptions()))
+            .map(|replies| self.within_time(replies))
     }
 
     fn conflicting_constraints(&self) -> PyResult<Replies> {
@@ -210,6 +218,7 @@ impl Search {
                 }),
             )
         })
+        .map(|replies| self.within_time(replies))
     }
 
     fn broken_constraints(&self, facts: List<Term>) -> PyResult<Replies> {
@@ -223,6 +232,7 @@ impl Search {
                     .broken_constraints(facts, |solver| setup.configure(solver, outbox)),
             )
         })
+        .map(|replies| self.within_time(replies))
     }
 
     fn possible_values(&self, vars: List<Term>) -> PyResult<Replies> {

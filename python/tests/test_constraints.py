@@ -118,6 +118,7 @@ def test_routes_and_their_map():
     best = model.minimize(routes.cost)
     assert (best[routes], best.objective, best[routes.vehicles_used]) == ([[2, 1], [3]], 23, 2)
     assert model.minimize(routes.cost, assume=[~routes.is_visited(3)]).objective == 31
+    assert model.solve(warm_start={routes: [[2], [1, 3]]})[routes] == [[1, 3], [2]]
     assert texts(ferz.route_map(best[routes], [(0, 0), (1, 1), (2, 1), (-1, 3)])) == ["1", "2", "3"]
 
 

@@ -64,6 +64,31 @@ def test_arrays_broadcast():
     assert (best.objective, best[picks].tolist()) == (4, (costs == 1).tolist())
 
 
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda a: np.concatenate([a, a.T]) <= 1,
+        lambda a: np.dot(np.array([[1, 2], [3, 4]]), a) == 4,
+        lambda a: np.stack([a.max(axis=0), np.min(a, axis=-1), np.maximum(a[0], 2), a[1] - a.max()]),
+        lambda a: np.where((a > 1).any(axis=1, keepdims=True), a, 7),
+        lambda a: np.array([(a > 0).all(), a.sum(), a.ravel()[a[0, 1]]]),
+    ],
+)
+def test_numpy_functions_mean_the_same_on_variables(function):
+    model, values = ferz.Model(), np.array([[0, 2], [1, 1]])
+    cells = model.int_array((2, 2), 0, 3)
+    assert model.solve(assume=cells == values)[function(cells)].tolist() == function(values).tolist()
+
+
+def test_dictionaries_and_nested_lists_are_read_by_their_values():
+    model = ferz.Model()
+    xs = {key: model.int_var(0, 2, f"x{key}") for key in range(3)}
+    model.add([ferz.all_different(xs), ferz.lex_le(xs, [2, 2, 2]), ferz.max(xs[0], [[xs[1]]]) == 2])
+    model.add((xs[0] == 0).only_if([xs[1] == 2, xs[2] > 0]) & (xs[0] == 2).implies([xs[1] == 0, xs[2] == 1]))
+    assert model.count() == 3
+    assert repr([xs[0] <= 1, ~(xs[1] == 2)]) == "[x0 <= 1, ~(x1 == 2)]"
+
+
 def test_long_chains_are_neither_slow_nor_deep():
     model = ferz.Model()
     flags = model.bool_vars(100_000)
@@ -93,6 +118,19 @@ def test_long_chains_are_neither_slow_nor_deep():
         (lambda m, x, y: m.add(ferz.table([x, y], [[1]])), ferz.ModelError, "expected 2"),
         (lambda m, x, y: functools.reduce(lambda e, _: e + e, range(99), x), ferz.ModelError, "operands"),
         (lambda m, x, y: m.add(functools.reduce(lambda e, _: abs(e - 1), range(3000), x) > 0), ferz.ModelError, "256"),
+        (lambda m, x, y: m.int_var((0, 9)), TypeError, "two values or two bounds"),
+        (lambda m, x, y: m.int_var(0, 2**63 - 1), ferz.ModelError, "2^60"),
+        (lambda m, x, y: m.int_vars(3, 0, 9) == 1, TypeError, "ferz.array"),
+        (lambda m, x, y: m.int_vars((2, 3), 0, 9), TypeError, "int_array"),
+        (lambda m, x, y: m.add(x == 1, y == 2), TypeError, "in a list"),
+        (lambda m, x, y: m.add_soft(x == 1, "wish"), TypeError, "a weight"),
+        (lambda m, x, y: m.interval(x, 3, y), TypeError, "interval_of"),
+        (lambda m, x, y: m.new_int_var(0, 1, ""), AttributeError, "CP-SAT"),
+        (lambda m, x, y: (x == 1).OnlyEnforceIf(y), AttributeError, "only_if"),
+        (lambda m, x, y: ferz.weighted_sum([x], [1]), TypeError, "known before the search"),
+        (lambda m, x, y: ferz.sum((loop := [x]).append(loop) or loop), ferz.ModelError, "levels"),
+        (lambda m, x, y: m.solve(assume={"x": 1}), TypeError, "must be variables"),
+        (lambda m, x, y: m.solve(warm_start={m.routes([[0]]): "junk"}), ferz.ModelError, "lists stops"),
         (lambda m, x, y: m.int_var(5), TypeError, "both bounds"),
         (lambda m, x, y: m.int_vars(10**12, 0, 1), ferz.ModelError, "at once"),
         (lambda m, x, y: m.bool_vars(-1), ferz.ModelError, "negative"),

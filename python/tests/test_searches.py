@@ -79,6 +79,13 @@ def test_explanations_and_planning_again():
     assert model.conflicting_constraints() == ["talk after lunch", "talk before three", "late lunch"]
 
 
+def test_a_plan_matches_an_array_that_has_grown():
+    old, new = ferz.Model(), ferz.Model()
+    before, after = old.int_array((2, 3), 0, 9, "x"), new.int_array((3, 4), 0, 9, "x")
+    plan = old.solve(assume=before == [[1, 2, 3], [4, 5, 6]])
+    assert new.solve(warm_start=plan)[after[:2, :3]].tolist() == [[1, 2, 3], [4, 5, 6]]
+
+
 def test_a_limit_gives_the_best_so_far_or_says_that_there_is_none():
     model, length = ruler(13)
     events = []
