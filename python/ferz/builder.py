@@ -179,7 +179,7 @@ class Builder:
             "windows": windows,
             "service": service,
             "travel_times": travel_times,
-            "penalties": (penalties or {}).items(),
+            "penalties": dict(penalties or {}).items(),
             "deliveries": deliveries,
             "same_route": same_route,
         }

@@ -4,18 +4,19 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
+use ferz_csp::Cancel;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError};
 use pyo3::prelude::*;
 
-use crate::constraints::Failure;
+use crate::callbacks::{Failure, follow};
 use crate::errors::Stopped;
 
 /// How often signals are looked at.
 const POLL: Duration = Duration::from_millis(20);
 
 /// How long a search gets after Ctrl-C to hand over its best solution.
-const GRACE: Duration = Duration::from_millis(250);
+const GRACE: Duration = Duration::from_millis(200);
 
 /// How many replies a search may be ahead of its reader.
 const BACKLOG: usize = 64;
@@ -66,6 +67,7 @@ pub(crate) struct Replies {
     /// It is absent once the search is over.
     inbox: Mutex<Option<Receiver<Message>>>,
     cancel: Box<dyn Fn() + Send + Sync>,
+    reader: Cancel,
     pub failure: Failure,
     /// Whether the search still replies after Ctrl-C, which is then not raised.
     pub survives_interrupt: bool,
@@ -78,9 +80,11 @@ impl Replies {
         cancel: impl Fn() + Send + Sync + 'static,
         search: impl FnOnce(&Outbox) -> PyResult<()> + Send + 'static,
     ) -> PyResult<Self> {
-        let (sender, receiver) = sync_channel(BACKLOG);
+        let ((sender, receiver), reader) = (sync_channel(BACKLOG), Cancel::new());
+        let own_reader = reader.clone();
         std::thread::Builder::new().name("ferz".to_owned()).stack_size(STACK_BYTES).spawn(
             move || {
+                follow(own_reader);
                 let outbox = Outbox(sender);
                 _ = outbox.0.send(Message::End(search(&outbox)));
             },
@@ -88,10 +92,16 @@ impl Replies {
         Ok(Self {
             inbox: Mutex::new(Some(receiver)),
             cancel: Box::new(cancel),
+            reader,
             failure: Failure::default(),
             survives_interrupt: false,
             deadline: None,
         })
+    }
+
+    fn abandon(&self) {
+        self.reader.cancel();
+        (self.cancel)();
     }
 
     fn wait(&self, py: Python, inbox: &mut Receiver<Message>) -> PyResult<Option<Py<PyAny>>> {
@@ -155,7 +165,7 @@ impl Replies {
             .map_err(|_| PyRuntimeError::new_err("the search is already being read"))?;
         let reply = inbox.as_mut().map_or(Ok(None), |inbox| self.wait(py, inbox));
         if !matches!(reply, Ok(Some(_))) {
-            (self.cancel)();
+            self.abandon();
             *inbox = None;
         }
         reply
@@ -164,6 +174,6 @@ impl Replies {
 
 impl Drop for Replies {
     fn drop(&mut self) {
-        (self.cancel)();
+        self.abandon();
     }
 }

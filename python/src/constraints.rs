@@ -1,18 +1,15 @@
 //! Global constraints.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use ferz_csp::{self as csp, Automaton, Condition, Consistency, Subgraph};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
 use crate::arguments::{Flat, Int, List, Values, named};
+use crate::callbacks::{Failure, accepts};
 use crate::errors::invalid;
 use crate::term::Term;
-
-/// The first exception that one of a model's Python functions has raised. No answer is trusted after it.
-pub(crate) type Failure = Arc<OnceLock<PyErr>>;
 
 /// The engine's constraints cannot be copied, so one is built each time that this is added.
 type Build = dyn Fn(&Failure) -> PyResult<csp::Constraint> + Send + Sync;
@@ -235,13 +232,7 @@ crate::define! {
         let test = Arc::new(test.unbind());
         let build = move |failure: &Failure| {
             let (test, failure) = (Arc::clone(&test), Arc::clone(failure));
-            Ok(csp::predicate_over(items.exprs()?, move |values| {
-                let call = |py: Python| {
-                    let verdict = PyTuple::new(py, values).and_then(|values| test.bind(py).call1(values)?.is_truthy());
-                    verdict.map_err(|error| failure.set(error)).unwrap_or(false)
-                };
-                failure.get().is_none() && Python::try_attach(call).unwrap_or(false)
-            }))
+            Ok(csp::predicate_over(items.exprs()?, move |values| accepts(&test, values, &failure)))
         };
         Ok(Constraint { build: Arc::new(build), changes: Vec::new() })
     }

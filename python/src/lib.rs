@@ -7,6 +7,7 @@
 
 mod arguments;
 mod background;
+mod callbacks;
 mod constraints;
 mod errors;
 mod expr;
@@ -25,6 +26,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 fn _engine(module: &Bound<PyModule>) -> PyResult<()> {
+    let at_exit = wrap_pyfunction!(callbacks::finish_calls, module)?;
+    module.py().import("atexit")?.call_method1("register", (at_exit,))?;
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add_class::<background::Replies>()?;
     module.add_class::<constraints::Constraint>()?;

@@ -7,7 +7,8 @@ use ferz_csp::{self as csp, Domain, Solver, Statistics, Symmetry};
 use pyo3::prelude::*;
 
 use crate::arguments::{Int, List, Values};
-use crate::constraints::{Constraint, Failure};
+use crate::callbacks::Failure;
+use crate::constraints::Constraint;
 use crate::errors::invalid;
 use crate::intervals::Interval;
 use crate::routes::{Fleet, Routes};

@@ -10,7 +10,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt};
 
 use crate::arguments::{List, Seconds};
 use crate::background::{Outbox, Replies};
-use crate::constraints::Failure;
+use crate::callbacks::{Failure, is_abandoned};
 use crate::errors::{exception, limit_name};
 use crate::model::{Model, Snapshot, lock};
 use crate::options::Options;
@@ -113,8 +113,10 @@ impl Search {
                 idle.map_or_else(|| setup.snapshot.model.solver(), Ok).map_err(exception)?;
             setup.configure(&mut solver, outbox);
             let outcome = search(&mut solver, outbox);
-            *lock(&setup.statistics) = solver.reset().statistics();
-            *lock(&setup.snapshot.idle) = Some(solver);
+            if !is_abandoned() {
+                *lock(&setup.statistics) = solver.reset().statistics();
+                *lock(&setup.snapshot.idle) = Some(solver);
+            }
             outcome
         })
     }

@@ -5,6 +5,8 @@ import itertools
 import math
 import os
 import signal
+import subprocess
+import sys
 import threading
 
 import ferz
@@ -135,3 +137,23 @@ def test_an_exception_in_the_log_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         model.minimize(length, log=lambda _: 1 / 0)
     assert model.solve() is not None
+
+
+def test_python_exits_cleanly_while_a_predicate_runs():
+    program = """
+import ferz, time
+model = ferz.Model()
+model.add(ferz.predicate(model.int_vars(2, 0, 200), lambda a, b: time.sleep(0.001) or True))
+unread = model.solutions()
+time.sleep(0.05)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=30, check=False)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+
+
+def test_an_abandoned_search_leaves_no_false_answers_behind():
+    model = ferz.Model()
+    model.add(ferz.predicate(model.int_vars(2, 0, 99), lambda a, b: a < b))
+    for _ in range(5):
+        model.solutions()
+        assert model.count() == 4950

@@ -209,3 +209,19 @@ fn each_subsolver_gets_through_a_deep_tree() -> Checked {
     }
     Ok(())
 }
+
+#[test]
+fn each_subsolver_copes_with_constraints_over_nothing() -> Checked {
+    let Example { mut model, vars, cost, optimum } = seating(0);
+    let none = [0_i64; 0];
+    model.post(ferz_csp::cumulative(none, none, none, vars[0]));
+    model.post(ferz_csp::diffn(none, none, none, none));
+    model.post(ferz_csp::bin_packing(none, none, [0]));
+    model.routes(ferz_csp::Fleet::new([[0]]));
+    for name in subsolvers() {
+        let mut solver = model.solver()?;
+        force_subsolver(&mut solver, name);
+        assert_eq!(solver.minimize(cost)?.map(|best| best.value(cost)), optimum, "{name}");
+    }
+    Ok(())
+}

@@ -85,7 +85,8 @@ impl Instance {
         }
         let setups = schedule.resources.iter().map(|resource| resource.setups.clone()).collect();
         let makespan = sink.map(|sink| schedule.tasks[sink].start);
-        Self::sorted(tasks, &arcs, setups, pools, makespan).filter(Self::is_modest)
+        Self::sorted(tasks, &arcs, setups, pools, makespan)
+            .filter(|instance| !instance.tasks.is_empty() && instance.is_modest())
     }
 
     /// Numbers the tasks in a topological order.
