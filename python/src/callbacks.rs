@@ -1,6 +1,6 @@
 //! Calling a user's Python function from the threads of a search.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, OnceLock};
@@ -20,20 +20,23 @@ static CALLS_UNDER_WAY: AtomicUsize = AtomicUsize::new(0);
 thread_local! {
     /// It is cancelled once nobody will read what this thread's search finds.
     static READER: OnceCell<Cancel> = const { OnceCell::new() };
+    static HAS_SKIPPED: Cell<bool> = const { Cell::new(false) };
 }
 
 pub(crate) fn follow(reader: Cancel) {
     READER.with(|own| _ = own.set(reader));
 }
 
-/// Compiling cannot be cancelled, so an abandoned thread gets through it by failing every test.
-pub(crate) fn is_abandoned() -> bool {
-    READER.with(|reader| reader.get().is_some_and(Cancel::is_cancelled))
+/// Whether this thread has failed a test without asking, which spoils its solver.
+pub(crate) fn has_skipped() -> bool {
+    HAS_SKIPPED.get()
 }
 
 /// Whether `test` accepts `values`. It is false if that cannot be asked.
 pub(crate) fn accepts(test: &Py<PyAny>, values: &[i64], failure: &Failure) -> bool {
-    if failure.get().is_some() || is_abandoned() {
+    // Compiling cannot be cancelled, so an abandoned thread gets through it by failing every test.
+    HAS_SKIPPED.set(READER.with(|reader| reader.get().is_some_and(Cancel::is_cancelled)));
+    if failure.get().is_some() || has_skipped() {
         return false;
     }
     CALLS_UNDER_WAY.fetch_add(1, SeqCst);

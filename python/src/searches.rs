@@ -10,7 +10,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt};
 
 use crate::arguments::{List, Seconds};
 use crate::background::{Outbox, Replies};
-use crate::callbacks::{Failure, is_abandoned};
+use crate::callbacks::{Failure, has_skipped};
 use crate::errors::{exception, limit_name};
 use crate::model::{Model, Snapshot, lock};
 use crate::options::Options;
@@ -113,7 +113,7 @@ impl Search {
                 idle.map_or_else(|| setup.snapshot.model.solver(), Ok).map_err(exception)?;
             setup.configure(&mut solver, outbox);
             let outcome = search(&mut solver, outbox);
-            if !is_abandoned() {
+            if !has_skipped() {
                 *lock(&setup.statistics) = solver.reset().statistics();
                 *lock(&setup.snapshot.idle) = Some(solver);
             }

@@ -45,3 +45,10 @@ def test_objectives_hints_and_cores():
     assert [var.name for var in solver.get_core()] == [low.name, high.name]
     solver.maximize(x * y)
     assert solver.solve(time_limit=60) and solver.objective_value() == 25
+
+
+def test_a_list_takes_an_array_of_assumptions():
+    flags = cp.boolvar(shape=4)
+    solver = cp.SolverLookup.get("ferz", cp.Model(cp.sum(flags) == 3))
+    assert solver.solveAll(assumptions=flags[:2]) == 2
+    assert solver.solveAll() == 4

@@ -92,8 +92,7 @@ class CPM_ferz(SolverInterface):  # type: ignore[misc]
         `display` is shown or called for each better solution.
         """
         began = self._begin(time_limit)
-        assumed = [] if assumptions is None else flat(assumptions)
-        get_variables(assumed, collect=self.user_vars)
+        assumed = self._assume(assumptions)
         self.solver_vars(list(self.user_vars))
         options = {"time_limit": time_limit, "assume": self.solver_vars(assumed), "warm_start": self._hint} | options
         best: ferz.Solution | None = None
@@ -128,8 +127,8 @@ class CPM_ferz(SolverInterface):  # type: ignore[misc]
             raise NotSupportedError("Ferz lists the solutions of a model without an objective")
         began, found, last = self._begin(time_limit), 0, None
         options |= {"time_limit": time_limit, "solution_limit": solution_limit}
+        options["assume"] = self.solver_vars(self._assume(options.pop("assumptions", None)))
         options["project"] = self.solver_vars(list(self.user_vars))
-        options["assume"] = self.solver_vars(flat(options.pop("assumptions", None) or []))
         try:
             for last in self._model.solutions(**options):
                 found += 1
@@ -159,6 +158,12 @@ class CPM_ferz(SolverInterface):  # type: ignore[misc]
     def _post(self, cpm_expr: Any) -> None:
         for constraint in self.transform(cpm_expr):
             self._translator.post(constraint)
+
+    def _assume(self, assumptions: Any) -> list[Any]:
+        """The assumptions as a list. Their variables get values too."""
+        assumed = [] if assumptions is None else flat(assumptions)
+        get_variables(assumed, collect=self.user_vars)
+        return assumed
 
     def _begin(self, time_limit: float | None) -> float:
         if time_limit is not None and time_limit <= 0:
