@@ -605,13 +605,15 @@ pub(crate) mod counting {
     pub(crate) const LOOKUP_COST: u32 = 64;
     /// The order of decisions does not follow how much of a longer constraint is decided.
     pub(crate) const MAX_FOLLOWED_SCOPE: usize = 64;
+    /// A sweep is cut if it is so many times longer than the square of the cut's cases.
+    pub(crate) const DISSECTION_COST: f64 = 8.0;
 }
 
 /// Dividing a count by its symmetries.
 pub(crate) mod symmetry {
-    /// The work of listing after which they are first sought. That doubles while the search runs out of work.
+    /// The work of a count after which they are first sought. That doubles while the search runs out of work.
     pub(crate) const FIRST_LOOK: u64 = 1 << 24;
-    /// Until it has found one, the search gets the work of listing divided by this.
+    /// Until it has found one, the search gets that work divided by this.
     pub(crate) const LOOK_DIVISOR: u64 = 64;
     /// A variable with more values takes no part.
     pub(crate) const MAX_VALUES: u64 = 64;

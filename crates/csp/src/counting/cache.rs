@@ -11,7 +11,7 @@ const OVERHEAD: usize = 48;
 
 /// When the young generation has used half of the budget, the old one is dropped.
 #[derive(Default)]
-pub(super) struct Cache {
+pub(crate) struct Cache {
     young: Generation,
     old: Generation,
 }

@@ -44,7 +44,7 @@ pub(crate) fn tally(
     engine: &Engine,
 ) -> Result<Option<(Count, Tallies)>, Error> {
     let mut counter = Counter::new(job, model, engine, false);
-    counter.circuit = Some(Circuit { is_wanted: wanted, nodes: Vec::new(), bytes: 0 });
+    counter.record(Circuit { is_wanted: wanted, nodes: Vec::new(), bytes: 0 });
     let Ending::Counted(total) = counter.advance(u64::MAX)? else { return Ok(None) };
     Ok(counter.circuit.map(|circuit| (total.clone(), circuit.tallies(&total))))
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::order::sweep;
+use super::order::{dissect, sweep};
+use super::renaming::Renaming;
 use super::residual::{Rule, write};
 use crate::engine::propagate::{Engine, Lists};
 use crate::engine::store::{State, Var};
@@ -27,6 +28,9 @@ pub(super) struct Split {
 
 pub(super) struct Splitter {
     rules: Vec<Rule>,
+    /// For each rule, whether it holds under any renaming of the values.
+    is_anonymous: Vec<bool>,
+    renaming: Renaming,
     scopes: Lists<Var>,
     uses: Lists<u32>,
     /// For each rule, the last split that has looked at it.
@@ -43,6 +47,8 @@ pub(super) struct Splitter {
 struct Node {
     parent: Var,
     is_bound: bool,
+    /// Whether it stands for a live rule that tells some values apart.
+    is_named: bool,
     /// If it is a root, the place of its component once that has one.
     component: Option<u32>,
 }
@@ -73,7 +79,13 @@ impl Splitter {
             .zip(0..)
             .flat_map(|(scope, rule)| scope.iter().map(move |var| (var.index(), rule)));
         let uses = Lists::grouped(count, pairs);
+        let mut renaming = Renaming::new(count);
+        let adopt = |(rule, scope): (&Rule, &[Var])| {
+            rule.differing().is_some_and(|items| renaming.adopt(&items, scope))
+        };
         Self {
+            is_anonymous: rules.iter().zip(scopes.iter()).map(adopt).collect(),
+            renaming,
             uses,
             stamps: vec![0; rules.len()],
             rules,
@@ -85,9 +97,14 @@ impl Splitter {
         }
     }
 
+    /// Makes components with equal keys have the very same solutions, and not only as many.
+    pub(super) fn keep_names(&mut self) {
+        self.is_anonymous.fill(false);
+    }
+
     /// All the variables, in the order of decisions.
-    pub(super) fn order(&self) -> Vec<Var> {
-        sweep(&self.scopes, &self.uses)
+    pub(super) fn order(&self, state: &State) -> Vec<Var> {
+        dissect(&sweep(&self.scopes, &self.uses), &self.scopes, state)
     }
 
     /// Splits those of `vars` that are open. No live constraint may join them to others.
@@ -104,10 +121,9 @@ impl Splitter {
             let (root, fresh) = (self.root(var), split.components.len());
             let place = *self.nodes[root.index()].component.get_or_insert(fresh as u32) as usize;
             split.components.resize_with(fresh.max(place + 1), Component::default);
-            split.components[place].add(var, state);
+            split.components[place].vars.push(var);
         }
-        // No variable differs from the one before it by zero, so this ends their list.
-        split.components.iter_mut().for_each(|component| component.key.push(0));
+        split.components.iter_mut().for_each(|component| self.write_domains(component, state));
         for (rule, var, residual) in std::mem::take(&mut self.touched) {
             let root = self.root(var);
             let place =
@@ -119,6 +135,21 @@ impl Splitter {
         }
         engine.budget.spend_much((OPERAND_COST * work + VARIABLE_COST * (vars.len() + 4)) as u64);
         split
+    }
+
+    fn write_domains(&mut self, Component { vars, key }: &mut Component, state: &State) {
+        let mut last = 0;
+        for var in vars.iter().map(|var| i64::from(var.0)) {
+            write(key, var - std::mem::replace(&mut last, var));
+        }
+        // No variable differs from the one before it by zero, so this ends their list.
+        key.push(0);
+        let is_named = vars.iter().any(|var| self.nodes[var.index()].is_named);
+        if is_named || !self.renaming.describe(vars, state, key) {
+            // A renamed key has its number of values here.
+            key.push(0);
+            vars.iter().for_each(|&var| write_domain(key, var, state));
+        }
     }
 
     /// Joins the `open` variables of each live rule, and returns about how many operands that has read.
@@ -156,6 +187,8 @@ impl Splitter {
                 self.nodes[other.index()].is_bound = true;
             }
         }
+        let has_residual = is_touched && self.residuals.len() > start;
+        self.nodes[var.index()].is_named |= has_residual || !self.is_anonymous[rule];
         self.touched.extend(is_touched.then_some((rule as u32, var, start..self.residuals.len())));
     }
 
@@ -169,24 +202,19 @@ impl Splitter {
     }
 }
 
-impl Component {
-    fn add(&mut self, var: Var, state: &State) {
-        write(
-            &mut self.key,
-            i64::from(var.0) - self.vars.last().map_or(0, |last| i64::from(last.0)),
-        );
-        self.vars.push(var);
-        if state.slot(var).is_word() {
-            return write(&mut self.key, state.slot(var).word());
-        }
-        state
-            .domain(var)
-            .ranges()
-            .flat_map(|range| [*range.start(), *range.end()])
-            .for_each(|end| write(&mut self.key, end));
-        write(&mut self.key, -1);
+fn write_domain(key: &mut Vec<u8>, var: Var, state: &State) {
+    if state.slot(var).is_word() {
+        return write(key, state.slot(var).word());
     }
+    state
+        .domain(var)
+        .ranges()
+        .flat_map(|range| [*range.start(), *range.end()])
+        .for_each(|end| write(key, end));
+    write(key, -1);
+}
 
+impl Component {
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.vars[..]) + self.key.len()
     }

@@ -27,7 +27,7 @@ pub(crate) struct Counter {
     splitter: Splitter,
     /// Whether it keeps all the variables together, which is sound even if propagation is left unfinished.
     is_whole: bool,
-    cache: Cache,
+    pub cache: Cache,
     order: Vec<Var>,
     is_projected: FixedBitSet,
     frames: Vec<Frame>,
@@ -36,8 +36,8 @@ pub(crate) struct Counter {
     total: Count,
     /// The record of the search, if that is wanted. The cache then has the numbers of its nodes.
     pub(super) circuit: Option<Circuit>,
-    /// The number of bits of the greatest count so far.
-    pub greatest_bits: u64,
+    /// The most solutions of one component that it has accounted for.
+    pub covered: u128,
     pub statistics: Statistics,
 }
 
@@ -71,12 +71,12 @@ impl Frame {
 impl Counter {
     /// A counter on a copy of `engine`.
     pub(crate) fn new(job: Job, model: &Compiled, engine: &Engine, is_whole: bool) -> Self {
-        let splitter = Splitter::new(model, engine, is_whole);
+        let (splitter, engine) = (Splitter::new(model, engine, is_whole), engine.blank_copy());
         Self {
             is_projected: job.projected(&engine.state),
             job,
-            engine: engine.blank_copy(),
-            order: splitter.order(),
+            order: splitter.order(&engine.state),
+            engine,
             splitter,
             is_whole,
             cache: Cache::default(),
@@ -84,13 +84,19 @@ impl Counter {
             held: 0,
             total: Count::default(),
             circuit: None,
-            greatest_bits: 0,
+            covered: 0,
             statistics: Statistics::default(),
         }
     }
 
     pub(crate) fn work(&self) -> u64 {
         self.engine.budget.spent()
+    }
+
+    /// Has it keep a record of its search from now on.
+    pub(super) fn record(&mut self, circuit: Circuit) {
+        self.splitter.keep_names();
+        self.circuit = Some(circuit);
     }
 
     /// Counts on until its work reaches `pause`.
@@ -101,6 +107,7 @@ impl Counter {
             if (self.engine.is_unsettled() && !self.is_whole) || held > CACHE_BYTES {
                 return Ok(Ending::Abandoned);
             } else if self.work() >= pause {
+                self.cover_frames();
                 return Ok(Ending::Paused);
             } else if !self.frames.is_empty() {
                 self.step()?;
@@ -110,6 +117,15 @@ impl Counter {
             } else {
                 return Ok(Ending::Counted(std::mem::take(&mut self.total)));
             }
+        }
+    }
+
+    /// Takes in the components that are under way, as if each part that is not begun had one solution.
+    fn cover_frames(&mut self) {
+        let mut below = 0;
+        for Frame { product, sum, .. } in self.frames.iter().rev() {
+            below = capped(product).saturating_mul(below).saturating_add(capped(sum));
+            self.covered = self.covered.max(below);
         }
     }
 
@@ -186,7 +202,7 @@ impl Counter {
 
     fn end(&mut self, Frame { component, sum, node, .. }: Frame) {
         self.held -= component.bytes();
-        self.greatest_bits = self.greatest_bits.max(sum.bits());
+        self.covered = self.covered.max(capped(&sum));
         let number = self.circuit.as_mut().map(|circuit| circuit.add(node, &sum));
         let Some(mut parent) = self.frames.pop() else { return self.total += &sum };
         let entry = number.unwrap_or(sum);
@@ -217,6 +233,10 @@ impl Counter {
         let projected = split.free.iter().filter(|var| self.is_projected[var.index()]);
         product(&Vec::from_iter(projected.map(|&var| self.engine.state.slot(var).size())))
     }
+}
+
+fn capped(count: &Count) -> u128 {
+    count.to_u128().unwrap_or(u128::MAX)
 }
 
 /// Multiplying halves keeps a long product from taking quadratic time.

@@ -10,12 +10,14 @@ mod circuit;
 mod components;
 mod counter;
 mod order;
+mod renaming;
 mod residual;
 mod sampler;
 mod symmetry;
 
 use std::collections::VecDeque;
 
+pub(crate) use cache::Cache;
 pub(crate) use circuit::tally;
 pub(crate) use counter::{Counter, Ending};
 use fixedbitset::FixedBitSet;

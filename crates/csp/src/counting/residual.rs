@@ -29,6 +29,9 @@ enum Form {
         counts: Box<[View]>,
     },
     Regular(Box<[View]>, Arc<Automaton>),
+    Inverse([Box<[View]>; 2]),
+    /// The successors of a tour through every node.
+    Circuit(Box<[View]>),
     Table,
     Opaque,
 }
@@ -76,6 +79,10 @@ impl Rule {
                 Global::Regular { items, automaton } => {
                     Form::Regular(views(items), Arc::clone(automaton))
                 }
+                Global::Inverse { forward, backward } => {
+                    Form::Inverse([views(forward), views(backward)])
+                }
+                Global::Circuit { successors, may_skip: false } => Form::Circuit(views(successors)),
                 Global::Table { .. } => Form::Table,
                 _ => Form::Opaque,
             },
@@ -84,12 +91,28 @@ impl Rule {
         Self { guard: item.enforced_by.as_ref().map_or(Atom::TRUE, atom), form }
     }
 
+    /// The views that it makes differ, if that is all that it ever does.
+    pub(super) fn differing(&self) -> Option<Vec<View>> {
+        match &self.form {
+            _ if self.guard != Atom::TRUE => None,
+            Form::Different(items, exempt) if exempt.is_empty() => Some(items.to_vec()),
+            Form::Linear(terms, Sense::NotEqual, bound) => match **terms {
+                [(a, 1), (b, -1)] | [(b, -1), (a, 1)] => {
+                    Some(vec![a, b + i32::try_from(*bound).ok()?.into()])
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     /// About the work of [`Self::describe`].
     pub(super) fn cost(&self, scope: &[Var]) -> usize {
         match &self.form {
             Form::Different(items, _) => items.len() * items.len().div_ceil(4),
             Form::Cardinality { items, values, .. } => items.len() * values.len(),
             Form::Regular(items, automaton) => items.len() * automaton.transitions.len(),
+            Form::Inverse([items, _]) => items.len() * items.len().div_ceil(2),
             _ => scope.len(),
         }
     }
@@ -133,6 +156,15 @@ impl Rule {
             }
             Form::Regular(items, automaton) => {
                 describe_word(items, automaton, state, key);
+                true
+            }
+            Form::Inverse([forward, backward]) => {
+                describe_images(forward, backward, state, key);
+                describe_images(backward, forward, state, key);
+                true
+            }
+            Form::Circuit(successors) => {
+                describe_paths(successors, state, key);
                 true
             }
             Form::Table
@@ -195,4 +227,33 @@ fn describe_word(items: &[View], automaton: &Automaton, state: &State, key: &mut
     });
     rest.iter().filter_map(|&item| state.value(item)).for_each(|value| write(key, value));
     reached.into_iter().for_each(|number| write(key, number as u64));
+}
+
+/// A fixed image matters only until its inverse is fixed too, and no other inverse offers its place.
+fn describe_images(images: &[View], inverses: &[View], state: &State, key: &mut Vec<u8>) {
+    let open = inverses.iter().filter(|&&inverse| !state.is_fixed(inverse));
+    for (&image, place) in images.iter().zip(0..) {
+        let Some(value) = state.value(image) else { continue };
+        let is_matched =
+            inverses.get(value as usize).and_then(|&back| state.value(back)) == Some(place);
+        if !is_matched || open.clone().any(|&inverse| state.contains(inverse, place)) {
+            [place, value].into_iter().for_each(|number| write(key, number));
+        }
+    }
+    write(key, -1);
+}
+
+/// A path of fixed successors matters only by its two ends, as long as the paths cover each node once.
+fn describe_paths(successors: &[View], state: &State, key: &mut Vec<u8>) {
+    let next = |&node: &usize| Some(state.value(*successors.get(node)?)? as usize);
+    let (count, mut is_start) = (successors.len(), vec![true; successors.len()]);
+    let is_injective = (0..count)
+        .filter_map(|node| next(&node))
+        .all(|node| is_start.get_mut(node).is_some_and(std::mem::take));
+    let mut covered = 0;
+    for start in (0..count).filter(|&node| is_injective && is_start[node]) {
+        let end = std::iter::successors(Some(start), next).inspect(|_| covered += 1).last();
+        [start, end.unwrap_or(start)].into_iter().for_each(|node| write(key, node as u64));
+    }
+    key.push(u8::from(covered == count));
 }

@@ -1,7 +1,8 @@
 //! Counts the weighted cubes that symmetry has divided a count into, each by a run of its own.
+//! They share one cache of components.
 
 use super::{Context, Run, Settings};
-use crate::counting::{Counting, Cube, UNIT_WEIGHT};
+use crate::counting::{Cache, Counting, Cube, UNIT_WEIGHT};
 use crate::model::{Count, Error};
 use crate::search::{Milestone, Statistics};
 use crate::subsolvers::{Goal, Log};
@@ -10,6 +11,7 @@ use crate::sync::Instant;
 /// The weighted sum of the counts of `cubes`, for a search that `began` earlier and has a `log`.
 pub(super) fn count_cubes(
     cubes: Vec<Cube>,
+    mut cache: Cache,
     context: &mut Context,
     began: Instant,
     log: Option<&Log>,
@@ -30,12 +32,14 @@ pub(super) fn count_cubes(
         settings.time_limit =
             context.settings.time_limit.map(|limit| limit.saturating_sub(began.elapsed()));
         let mut run = Run::new(Ok(Goal::Count), 1);
+        run.cache = Some(cache);
         let outcome = run.next(Context {
             root: context.root,
             model: context.model,
             settings: &settings,
             observer: None,
         });
+        cache = run.cache.take().unwrap_or_default();
         statistics.absorb(&run.statistics);
         total += &(run.count() * weight.into());
         statistics.solutions = statistics

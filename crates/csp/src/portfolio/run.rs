@@ -13,7 +13,7 @@ use super::sharing::{Finding, Listing, Sharing, TURN_INTERVAL};
 use super::threads::ThreadPool;
 use super::worker::{Configuration, Found, Worker};
 use super::{Root, Settings, shards};
-use crate::counting::Job;
+use crate::counting::{Cache, Job};
 use crate::engine::store::{Atom, Stop};
 use crate::load::Compiled;
 use crate::model::{Count, Error, IntVar, Limit, Solution, Stopped};
@@ -48,6 +48,8 @@ pub(crate) struct Run {
     pub statistics: Statistics,
     /// The other ways of counting, while they take turns with listing.
     sharing: Option<Box<Sharing>>,
+    /// The counts of components, which the cubes of one count hand on to each other.
+    pub(super) cache: Option<Cache>,
     /// The number of solutions, if it was not found by listing them all.
     pub shared_count: Option<Count>,
 }
@@ -72,6 +74,7 @@ impl Run {
             began: None,
             statistics: Statistics::default(),
             sharing: None,
+            cache: None,
             shared_count: None,
         }
     }
@@ -119,7 +122,9 @@ impl Run {
     /// Stops whoever is searching, and settles the statistics.
     pub(crate) fn end(&mut self) {
         self.statistics = self.statistics();
-        (self.began, self.sharing) = (None, None);
+        self.began = None;
+        let learned = self.sharing.take().map(|sharing| sharing.into_cache());
+        self.cache.iter_mut().zip(learned).for_each(|(cache, learned)| *cache = learned);
         if let Searchers::Threads(mut pool) =
             std::mem::replace(&mut self.searchers, Searchers::Nobody)
         {
@@ -231,11 +236,18 @@ impl Run {
                 self.shared_count = Some(count);
             }
             Finding::Cubes(cubes) => {
+                let cache = self.sharing.take().map(|sharing| sharing.into_cache());
                 self.end();
                 self.began = Some(began);
                 let log = self.answers.as_ref().and_then(|answers| answers.shared.log.as_ref());
-                self.shared_count =
-                    Some(count_cubes(cubes, context, began, log, &mut self.statistics)?);
+                self.shared_count = Some(count_cubes(
+                    cubes,
+                    cache.unwrap_or_default(),
+                    context,
+                    began,
+                    log,
+                    &mut self.statistics,
+                )?);
             }
         }
         Ok(())
@@ -286,7 +298,8 @@ impl Run {
         let is_limited = settings.node_limit.is_some() || settings.solution_limit.is_some();
         if self.counts && !is_limited && settings.audit.is_none() && context.observer.is_none() {
             let job = Job { subtrees: subtrees.clone(), ..job(model, settings)? };
-            let sharing = self.sharing.insert(Box::new(Sharing::new(job, settings)));
+            let cache = self.cache.as_mut().map(std::mem::take).unwrap_or_default();
+            let sharing = self.sharing.insert(Box::new(Sharing::new(job, settings, cache)));
             let finding = sharing.open(settings, model, engine, &mut self.statistics)?;
             self.follow(finding, began, context)?;
         }

@@ -1,13 +1,15 @@
 //! Lets the ways of counting without listing take turns with it.
 //!
-//! The counter of components gets a small share of the work, until it has counted a component that listing
-//! would have taken longer for. Whichever finishes first has the count. While listing stays ahead, a like
-//! share goes to a search for symmetries. So a model without such structure loses little.
+//! The counter of components gets a small share of the work, until it has accounted for more solutions than
+//! listing would have with that work. Whichever finishes first has the count. A like share goes to a search
+//! for symmetries. So a model without such structure loses little.
 
 use std::time::Duration;
 
 use super::Settings;
-use crate::counting::{Counter, Counting, Cube, Division, Ending, Job, Orbits, divide};
+use crate::counting::{
+    Cache, Counter, Counting, Cube, Division, Ending, Job, Orbits, UNIT_WEIGHT, divide,
+};
 use crate::engine::propagate::Engine;
 use crate::load::Compiled;
 use crate::model::{Count, Error};
@@ -26,10 +28,12 @@ pub(super) struct Sharing {
     job: Job,
     /// The node at which listing on the caller's thread gives it the next turn.
     pub next_turn: u64,
-    /// The work of listing at which symmetries are next sought, if they are.
+    /// The work of listing and counting at which symmetries are next sought, if they are.
     next_look: Option<u64>,
     /// It is made once listing has paid for that.
     counter: Option<Counter>,
+    /// What earlier cubes have counted, until there is a counter.
+    cache: Cache,
     /// The work of listing that the allowance has been raised for.
     credited: u64,
     /// The work that the counter may reach.
@@ -77,21 +81,34 @@ impl From<Ending> for Finding {
 }
 
 impl Sharing {
-    pub(super) fn new(job: Job, settings: &Settings) -> Self {
+    pub(super) fn new(job: Job, settings: &Settings, cache: Cache) -> Self {
         let is_whole = settings.shard.is_none() && settings.cube.is_none();
         Self {
             job,
             next_turn: NODES_BETWEEN_TURNS,
             next_look: is_whole.then_some(FIRST_LOOK),
             counter: None,
+            cache,
             credited: 0,
             allowance: 0,
         }
     }
 
+    pub(super) fn into_cache(self) -> Cache {
+        self.counter.map_or(self.cache, |counter| counter.cache)
+    }
+
+    fn counter(&mut self, model: &Compiled, engine: &Engine) -> &mut Counter {
+        self.counter.get_or_insert_with(|| {
+            let mut counter = Counter::new(self.job.clone(), model, engine, false);
+            counter.cache = std::mem::take(&mut self.cache);
+            counter
+        })
+    }
+
     /// Does what must come before listing: all that the user has asked for, and the division of a shard.
     pub(super) fn open(
-        &self,
+        &mut self,
         settings: &Settings,
         model: &Compiled,
         engine: &Engine,
@@ -111,7 +128,7 @@ impl Sharing {
             Counting::Auto => Ok(Finding::NotYet),
             Counting::Listing | Counting::Symmetry => Ok(Finding::Nothing),
             Counting::Components | Counting::Both => {
-                let mut counter = Counter::new(self.job.clone(), model, engine, false);
+                let counter = self.counter(model, engine);
                 let ending = counter.advance(u64::MAX);
                 statistics.absorb(&counter.statistics);
                 ending.map(Finding::from)
@@ -154,25 +171,34 @@ impl Sharing {
         }
     }
 
-    fn leads(&self, listing: Listing) -> bool {
-        self.counter.as_ref().is_some_and(|counter| {
-            let bits = counter.greatest_bits as f64;
-            bits > 0.0 && (bits - 1.0).exp2() * listing.work_per_solution > counter.work() as f64
-        })
+    fn counter_work(&self) -> u64 {
+        self.counter.as_ref().map_or(0, Counter::work)
     }
 
+    /// How many times as fast as listing the counter has been.
+    fn speedup(&self, listing: Listing) -> f64 {
+        let covered = self.counter.as_ref().map_or(0, |counter| counter.covered);
+        covered as f64 * listing.work_per_solution / self.counter_work().max(1) as f64
+    }
+
+    /// The cubes of the symmetries, if a look is due and they promise more than the counter does.
     fn divide(
         &mut self,
         listing: Listing,
         model: &Compiled,
         engine: &Engine,
     ) -> Result<Option<Vec<Cube>>, Error> {
-        if self.leads(listing) || self.next_look.take_if(|due| listing.work >= *due).is_none() {
+        let work = listing.work + self.counter_work();
+        if self.next_look.take_if(|due| work >= *due).is_none() {
             return Ok(None);
         }
-        match self.look(model, engine, [listing.work / LOOK_DIVISOR, listing.work], true)? {
-            Division::Cubes(cubes) => return Ok(Some(cubes)),
-            Division::Unknown => self.next_look = listing.work.checked_mul(2),
+        let pays = |cubes: &Vec<Cube>| {
+            let weight = cubes.iter().map(|cube| cube.weight / UNIT_WEIGHT).max();
+            weight.is_none_or(|weight| weight as f64 >= self.speedup(listing))
+        };
+        match self.look(model, engine, [work / LOOK_DIVISOR, listing.work], true)? {
+            Division::Cubes(cubes) => return Ok(Some(cubes).filter(pays)),
+            Division::Unknown => self.next_look = work.checked_mul(2),
             Division::NoSymmetry => {}
         }
         Ok(None)
@@ -184,7 +210,7 @@ impl Sharing {
         model: &Compiled,
         engine: &Engine,
     ) -> Result<Finding, Error> {
-        let (leads, spent) = (self.leads(listing), self.counter.as_ref().map_or(0, Counter::work));
+        let (leads, spent) = (self.speedup(listing) > 1.0, self.counter_work());
         if !leads && spent > PATIENCE {
             return Ok(Finding::Nothing);
         }
@@ -197,9 +223,7 @@ impl Sharing {
         if self.allowance < setup + spent + LEAST_TURN {
             return Ok(Finding::NotYet);
         }
-        let counter = self
-            .counter
-            .get_or_insert_with(|| Counter::new(self.job.clone(), model, engine, false));
-        counter.advance((self.allowance - setup).min(spent + LONGEST_TURN)).map(Finding::from)
+        let pause = (self.allowance - setup).min(spent + LONGEST_TURN);
+        self.counter(model, engine).advance(pause).map(Finding::from)
     }
 }

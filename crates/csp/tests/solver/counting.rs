@@ -126,6 +126,87 @@ fn components_give_the_counts_of_brute_force() -> Checked {
     Ok(())
 }
 
+/// Lists of colours and shifted pairs make components that are renamings of each other, or only nearly.
+#[test]
+fn renamed_values_give_the_counts_of_brute_force() -> Checked {
+    for seed in 0..300 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let domains = Vec::from_iter((0..7).map(|_| {
+            let (least, hole) = (i64::from(below(4) == 0), below(12) as i64);
+            Domain::from_iter((least..least + 4).filter(|&value| value != hole))
+        }));
+        let vars = Vec::from_iter(domains.iter().map(|domain| model.int_var(domain.clone())));
+        let mut rules = Vec::<(usize, usize, i64)>::new();
+        for _ in 0..3 + below(7) {
+            let (a, shift) = (below(7), i64::from(below(8) == 0));
+            let (b, c) = ((a + 1 + below(2)) % 7, (a + 3) % 7);
+            if below(3) == 0 {
+                model.post(all_different([vars[a], vars[b] + shift, vars[c]]));
+                rules.extend([(a, c, 0), (c, b, shift)]);
+            } else {
+                model.post(vars[a].ne(vars[b] + shift));
+            }
+            rules.push((a, b, shift));
+        }
+        let (shown, mut solutions) = (7 - seed as usize % 3, assignments(&domains));
+        solutions.retain(|at| rules.iter().all(|&(a, b, shift)| at[a] != at[b] + shift));
+        let views = HashSet::<_>::from_iter(solutions.iter().map(|at| &at[..shown]));
+
+        let mut solver = model.solver()?;
+        solver.project(&vars[..shown]).counting([Counting::Components, Counting::Both][below(2)]);
+        assert_eq!(solver.count()?, views.len() as u64, "seed {seed}");
+        let mut tally = BTreeMap::<i64, Count>::new();
+        views.iter().for_each(|view| *tally.entry(view[4]).or_default() += &1_u64.into());
+        assert_eq!(solver.frequencies([vars[4]])?, [tally], "seed {seed}");
+    }
+    Ok(())
+}
+
+/// Listing is the witness, since other tests check it against brute force.
+#[test]
+fn tours_and_inverses_count_as_they_list() -> Checked {
+    for seed in 0..120 {
+        let (mut below, mut model) = (random_numbers(seed), Model::new());
+        let mut permutation = |model: &mut Model| {
+            Vec::from_iter(
+                (0..7).map(|_| model.int_var(Domain::from_iter((0..7).filter(|_| below(6) > 0)))),
+            )
+        };
+        let forward = permutation(&mut model);
+        let constraint = match seed % 3 {
+            0 => ferz_csp::circuit(&forward),
+            1 => ferz_csp::inverse(&forward, &forward),
+            _ => ferz_csp::inverse(&forward, permutation(&mut model)),
+        };
+        let flag = model.bool_var();
+        model.post(if seed % 8 == 0 { constraint.only_if(flag) } else { constraint });
+        model.post(flag | sum(&forward).ge(39));
+        model.post(forward[0].le(forward[5] + 2));
+        let mut solver = model.solver()?;
+        solver.project(&forward);
+        let listed = solver.counting(Counting::Listing).count()?;
+        assert_eq!(solver.counting(Counting::Components).count()?, listed, "seed {seed}");
+    }
+    Ok(())
+}
+
+/// The derangements of 22 (OEIS A000166), and the three-colourings of a ring, which are `2^n + 2` for an even `n`.
+#[test]
+fn many_values_and_long_rings_are_counted() -> Checked {
+    let mut model = Model::new();
+    let hats = model.int_vars(22, 0..22);
+    model.post(all_different(&hats));
+    hats.iter().zip(0..).for_each(|(hat, own)| model.post(hat.ne(own)));
+    assert_eq!(model.solver()?.big_count()?, Count::from(413_496_759_611_120_779_881_u128));
+
+    let mut model = Model::new();
+    let ring = model.int_vars(16_000, 0..3);
+    (0..16_000).for_each(|place| model.post(ring[place].ne(ring[(place + 1) % 16_000])));
+    let expected = Count::from_bytes(&[&[2][..], &[0; 1999], &[1]].concat());
+    assert_eq!(model.solver()?.counting(Counting::Components).big_count()?, expected);
+    Ok(())
+}
+
 /// The ways to put kings on a board so that none attacks another (OEIS A063443).
 #[test]
 fn a_count_chooses_components_by_itself() -> Checked {
