@@ -187,7 +187,7 @@ impl Splitter {
                 self.nodes[other.index()].is_bound = true;
             }
         }
-        let has_residual = is_touched && self.residuals.len() > start;
+        let has_residual = self.residuals.len() > start;
         self.nodes[var.index()].is_named |= has_residual || !self.is_anonymous[rule];
         self.touched.extend(is_touched.then_some((rule as u32, var, start..self.residuals.len())));
     }

@@ -202,7 +202,9 @@ fn describe_sum(
                 (least + a.min(b), most + a.max(b), open + 1, Some((view, i128::from(weight))));
         }
     }
-    write(key, bound);
+    if open < terms.len() {
+        write(key, bound);
+    }
     match (sense, last) {
         (Sense::AtMost, _) => most > bound,
         (Sense::Equal, _) => open > 0 || bound != 0,

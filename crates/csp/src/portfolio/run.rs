@@ -48,7 +48,8 @@ pub(crate) struct Run {
     pub statistics: Statistics,
     /// The other ways of counting, while they take turns with listing.
     sharing: Option<Box<Sharing>>,
-    /// The counts of components, which the cubes of one count hand on to each other.
+    /// The counts of components, which the cubes of one count hand on to each other. Other runs have
+    /// none, so that their end frees the memory.
     pub(super) cache: Option<Cache>,
     /// The number of solutions, if it was not found by listing them all.
     pub shared_count: Option<Count>,
@@ -123,8 +124,9 @@ impl Run {
     pub(crate) fn end(&mut self) {
         self.statistics = self.statistics();
         self.began = None;
-        let learned = self.sharing.take().map(|sharing| sharing.into_cache());
-        self.cache.iter_mut().zip(learned).for_each(|(cache, learned)| *cache = learned);
+        if let (Some(sharing), Some(cache)) = (self.sharing.take(), &mut self.cache) {
+            *cache = sharing.into_cache();
+        }
         if let Searchers::Threads(mut pool) =
             std::mem::replace(&mut self.searchers, Searchers::Nobody)
         {

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use ferz_csp::testing::{force_subsolver, has_shared, work_of};
 use ferz_csp::{
-    Automaton, Count, Counting, Domain, Error, IntVar, Milestone, Model, Symmetry, all_different,
-    all_different_except_0, any, element, global_cardinality, max, predicate, regular, sum, table,
-    xor,
+    Automaton, Consistency, Count, Counting, Domain, Error, IntVar, Milestone, Model, Symmetry,
+    all_different, all_different_except_0, any, element, global_cardinality, max, predicate,
+    regular, sum, table, xor,
 };
 
 use super::{Checked, assignments, random_numbers};
@@ -141,7 +141,9 @@ fn renamed_values_give_the_counts_of_brute_force() -> Checked {
             let (a, shift) = (below(7), i64::from(below(8) == 0));
             let (b, c) = ((a + 1 + below(2)) % 7, (a + 3) % 7);
             if below(3) == 0 {
-                model.post(all_different([vars[a], vars[b] + shift, vars[c]]));
+                let strength = [Consistency::Bounds, Consistency::Domain][below(2)];
+                model
+                    .post(all_different([vars[a], vars[b] + shift, vars[c]]).consistency(strength));
                 rules.extend([(a, c, 0), (c, b, shift)]);
             } else {
                 model.post(vars[a].ne(vars[b] + shift));
