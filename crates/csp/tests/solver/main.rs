@@ -23,6 +23,7 @@ mod schedules;
 mod search;
 mod soft;
 mod subsolvers;
+mod symmetry;
 mod tours;
 mod warm_starts;
 mod wide;
