@@ -583,6 +583,8 @@ pub(crate) mod counting {
     pub(crate) const TRIAL_DIVISOR: u64 = 64;
     /// Once it does, it gets the work of listing times this.
     pub(crate) const LEAD: u64 = 32;
+    /// So many of its solutions are put down to luck, since its order may just reach some sooner.
+    pub(crate) const LUCKY_SOLUTIONS: u128 = 1 << 8;
     /// A counter that is behind after so much work is given up, which frees its memory.
     pub(crate) const PATIENCE: u64 = 1 << 28;
     /// The work of making a counter, in passes over the model.

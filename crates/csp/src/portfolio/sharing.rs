@@ -14,8 +14,8 @@ use crate::engine::propagate::Engine;
 use crate::load::Compiled;
 use crate::model::{Count, Error};
 use crate::parameters::counting::{
-    LEAD, LEAST_TURN, LISTING_COST, LONGEST_TURN, NODES_BETWEEN_TURNS, PATIENCE, SETUP_PASSES,
-    TRIAL_DIVISOR, WORK_PER_SECOND,
+    LEAD, LEAST_TURN, LISTING_COST, LONGEST_TURN, LUCKY_SOLUTIONS, NODES_BETWEEN_TURNS, PATIENCE,
+    SETUP_PASSES, TRIAL_DIVISOR, WORK_PER_SECOND,
 };
 use crate::parameters::symmetry::{FIRST_LOOK, FORCED_LOOK, LOOK_DIVISOR, SHARD_LOOK};
 use crate::search::Statistics;
@@ -177,7 +177,10 @@ impl Sharing {
 
     /// How many times as fast as listing the counter has been.
     fn speedup(&self, listing: Listing) -> f64 {
-        let covered = self.counter.as_ref().map_or(0, |counter| counter.covered);
+        let covered = self
+            .counter
+            .as_ref()
+            .map_or(0, |counter| counter.covered.saturating_sub(LUCKY_SOLUTIONS));
         covered as f64 * listing.work_per_solution / self.counter_work().max(1) as f64
     }
 
